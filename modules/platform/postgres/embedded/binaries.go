@@ -1,0 +1,147 @@
+package embedded
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+)
+
+// minMajor is the oldest PostgreSQL that Sluice runs on.
+const minMajor = 15
+
+// ErrNotInstalled means that no usable PostgreSQL binaries were found.
+var ErrNotInstalled = fmt.Errorf("PostgreSQL %d or newer is not installed", minMajor)
+
+var versionPattern = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
+
+// installation is a folder with initdb and postgres.
+type installation struct {
+	binDir string
+	major  int
+}
+
+func (i installation) program(name string) string { return filepath.Join(i.binDir, name) }
+
+// findInstallation picks binaries of the given major version or, for a new
+// cluster (major 0), the newest ones.
+func findInstallation(ctx context.Context, binDir string, major int) (installation, error) {
+	var found []installation
+	for _, dir := range searchDirs(binDir) {
+		candidate, ok := inspect(ctx, dir)
+		if ok && candidate.major == major {
+			return candidate, nil
+		}
+		if ok && candidate.major >= minMajor {
+			found = append(found, candidate)
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
+		return installation{}, ctx.Err()
+	case len(found) == 0 && binDir != "":
+		return installation{}, fmt.Errorf("SLUICE_POSTGRES_BIN: %s holds no initdb and postgres of version %d or newer", binDir, minMajor)
+	case len(found) == 0:
+		return installation{}, fmt.Errorf("%w. Set DATABASE_URL to use a server of your own, or install it: %s", ErrNotInstalled, installCommand())
+	case major != 0:
+		return installation{}, fmt.Errorf(
+			"the data folder was made by PostgreSQL %d, but the one installed in %s is %d: install version %d (SLUICE_POSTGRES_BIN can name its folder), or convert the data with pg_upgrade",
+			major, found[0].binDir, found[0].major, major)
+	}
+	return slices.MaxFunc(found, func(a, b installation) int { return a.major - b.major }), nil
+}
+
+func inspect(ctx context.Context, dir string) (installation, bool) {
+	// Follow links, so that initdb and psql come from the same installation.
+	postgres, err := filepath.EvalSymlinks(filepath.Join(dir, "postgres"))
+	if err != nil {
+		return installation{}, false
+	}
+	if postgres, err = filepath.Abs(postgres); err != nil {
+		return installation{}, false
+	}
+	found := installation{binDir: filepath.Dir(postgres)}
+	if _, err := exec.LookPath(found.program("initdb")); err != nil {
+		return installation{}, false
+	}
+	output, err := exec.CommandContext(ctx, postgres, "--version").Output()
+	match := versionPattern.FindSubmatch(output)
+	if err != nil || match == nil {
+		return installation{}, false
+	}
+	found.major, err = strconv.Atoi(string(match[1]))
+	return found, err == nil
+}
+
+// searchDirs lists where PostgreSQL's programs may be, most deliberate first.
+func searchDirs(binDir string) []string {
+	if binDir != "" {
+		return []string{binDir}
+	}
+	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+	if prefix := os.Getenv("CONDA_PREFIX"); prefix != "" {
+		dirs = append(dirs, filepath.Join(prefix, "bin"))
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		dirs = append(dirs, filepath.Join(home, ".local/opt/sluice-postgresql/bin"))
+	}
+	for _, pattern := range []string{
+		"/usr/lib/postgresql/*/bin",                      // Debian, Ubuntu
+		"/usr/pgsql-*/bin",                               // Red Hat
+		"/usr/libexec/postgresql*",                       // Alpine
+		"/opt/homebrew/opt/postgresql*/bin",              // Homebrew on Apple silicon
+		"/usr/local/opt/postgresql*/bin",                 // Homebrew on Intel
+		"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin", // Homebrew on Linux
+		"/usr/local/pgsql/bin",                           // built from source
+		"/opt/sluice-postgresql/bin",                     // conda-forge, by "make postgres" as root
+	} {
+		matches, _ := filepath.Glob(pattern) // fails only on a malformed pattern
+		dirs = append(dirs, matches...)
+	}
+	return dirs
+}
+
+// FindPsql returns the path of psql, preferring the one beside the server's
+// binaries. binDir is as in [Config].
+func FindPsql(ctx context.Context, binDir string) (string, error) {
+	var dirs []string
+	if server, err := findInstallation(ctx, binDir, 0); err == nil {
+		dirs = append(dirs, server.binDir)
+	}
+	for _, dir := range append(dirs, searchDirs("")...) {
+		if path, err := exec.LookPath(filepath.Join(dir, "psql")); err == nil {
+			return path, nil
+		}
+	}
+	return "", errors.New("psql is not installed. Install it: " + installCommand())
+}
+
+// installCommand is the shell line that installs PostgreSQL on this machine.
+func installCommand() string {
+	sudo, prefix := "sudo ", "~/.local/opt/sluice-postgresql"
+	if os.Geteuid() == 0 {
+		sudo, prefix = "", "/opt/sluice-postgresql"
+	}
+	exists := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
+	switch {
+	case runtime.GOOS == "darwin":
+		return "brew install postgresql@17"
+	case exists("/etc/debian_version"):
+		return sudo + "apt-get update && " + sudo + "apt-get install -y postgresql"
+	case exists("/etc/redhat-release"):
+		return sudo + "dnf install -y postgresql-server"
+	case exists("/etc/alpine-release"):
+		return sudo + "apk add postgresql"
+	default:
+		return "micromamba create -y -p " + prefix + " -c conda-forge postgresql"
+	}
+}

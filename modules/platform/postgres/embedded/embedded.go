@@ -1,0 +1,193 @@
+// Package embedded runs a private PostgreSQL from the binaries installed on
+// the machine.
+//
+// The cluster lives in <data folder>/postgres and listens only on a Unix
+// socket inside that folder, whose mode of 0700 keeps other users out. Any
+// number of processes may use it at once: the first to call [Open] starts it
+// and the last to call [Server.Close] stops it.
+//
+// They agree through advisory locks, which the kernel releases when a process
+// dies, so kill -9 leaves nothing to clean up:
+//
+//	serve.lock     held by the one "sluice serve" (see [Claim])
+//	control.lock   held while starting or stopping the postmaster
+//	users.lock     shared by everyone who has the cluster open
+//	postgres/      held by the postmaster and, by inheritance, its children
+package embedded
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+const (
+	superuser = "postgres"
+	// owner names both Sluice's ordinary role and the database that it owns.
+	owner = "sluice"
+
+	superviseInterval = 250 * time.Millisecond
+	restartBackoff    = 5 * time.Second
+)
+
+// Config says where the cluster lives and how it runs.
+type Config struct {
+	// DataDir is Sluice's data folder. It is created if missing.
+	DataDir string
+
+	// BinDir is the folder that holds initdb and postgres. When empty, PATH
+	// and the usual places of Debian, Red Hat, Homebrew and conda are searched.
+	BinDir string
+
+	// Disposable is for tests: it turns fsync off and, on Linux, ends the
+	// postmaster when this process dies.
+	Disposable bool
+
+	// Logger defaults to discarding. PostgreSQL's own log is always
+	// <data folder>/postgres.log.
+	Logger *slog.Logger
+}
+
+// Server is one process's use of a running cluster.
+type Server struct {
+	cluster *cluster
+	usage   *os.File
+
+	closeOnce sync.Once
+	closeErr  error
+}
+
+// Open returns once the cluster accepts connections. It creates the cluster if
+// there is none, and adopts a postmaster that is already running.
+func Open(ctx context.Context, config Config) (*Server, error) {
+	cluster, err := newCluster(config)
+	if err != nil {
+		return nil, err
+	}
+	server := &Server{cluster: cluster}
+	if err := server.join(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("embedded PostgreSQL: %w", err), server.Close())
+	}
+	return server, nil
+}
+
+func (s *Server) join(ctx context.Context) error {
+	control, err := waitLock(ctx, s.cluster.path(controlLock), exclusive)
+	if err != nil {
+		return err
+	}
+	defer control.Close()
+
+	if s.usage, err = waitLock(ctx, s.cluster.path(usersLock), shared); err != nil {
+		return err
+	}
+	return s.cluster.ensureRunning(ctx)
+}
+
+// URL connects to Sluice's database as its owner, an ordinary role.
+func (s *Server) URL() string { return s.URLFor(owner, owner) }
+
+// SuperuserURL connects to the maintenance database as the superuser.
+func (s *Server) SuperuserURL() string { return s.URLFor(superuser, superuser) }
+
+// URLFor connects to any database of the cluster as any role.
+func (s *Server) URLFor(role, database string) string {
+	return connectionURL(s.cluster.socket.dir, role, database)
+}
+
+func connectionURL(socketDir, role, database string) string {
+	// The port and sslmode are spelled out so that PG* variables cannot change them.
+	return fmt.Sprintf("postgres:///%s?host=%s&port=%s&user=%s&sslmode=disable",
+		url.PathEscape(database), escapeParameter(socketDir), port, escapeParameter(role))
+}
+
+// Supervise restarts the postmaster whenever it dies, until ctx ends. It must
+// have returned before Close is called.
+func (s *Server) Supervise(ctx context.Context) {
+	for sleep(ctx, superviseInterval) == nil {
+		if err := s.revive(ctx); err != nil && ctx.Err() == nil {
+			s.cluster.logger.ErrorContext(ctx, "embedded PostgreSQL did not restart", "error", err)
+			_ = sleep(ctx, restartBackoff)
+		}
+	}
+}
+
+func (s *Server) revive(ctx context.Context) error {
+	if err := s.cluster.socket.ensureLink(); err != nil {
+		return err
+	}
+	if s.cluster.alive(ctx) {
+		return nil
+	}
+	s.cluster.logger.WarnContext(ctx, "embedded PostgreSQL died; restarting it")
+	control, err := waitLock(ctx, s.cluster.path(controlLock), exclusive)
+	if err != nil {
+		return err
+	}
+	defer control.Close()
+
+	// Never create a cluster here: an empty one would hide that the data is gone.
+	if _, err := s.cluster.major(); err != nil {
+		return err
+	}
+	return s.cluster.ensureRunning(ctx)
+}
+
+// Close stops the postmaster, unless another process still uses it. It is safe
+// to call twice.
+func (s *Server) Close() error {
+	s.closeOnce.Do(func() {
+		if s.usage != nil {
+			s.closeErr = s.leave()
+		}
+		s.closeErr = errors.Join(s.closeErr, s.cluster.socket.close())
+	})
+	return s.closeErr
+}
+
+func (s *Server) leave() error {
+	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+	defer cancel()
+
+	// With the control lock held, nobody can join between the count and the stop.
+	control, err := waitLock(ctx, s.cluster.path(controlLock), exclusive)
+	_ = s.usage.Close()
+	if err != nil {
+		return fmt.Errorf("stop embedded PostgreSQL: %w", err)
+	}
+	defer control.Close()
+
+	// A child between fork and exec briefly keeps the lock that was just closed.
+	brief, cancelBrief := context.WithTimeout(ctx, 3*pollInterval)
+	defer cancelBrief()
+	last, err := waitLock(brief, s.cluster.path(usersLock), exclusive)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("stop embedded PostgreSQL: %w", err)
+	}
+	defer last.Close()
+	return s.cluster.stop(ctx)
+}
+
+// Exists reports whether the data folder already holds a cluster.
+func Exists(dataDir string) bool {
+	_, err := os.Stat(filepath.Join(dataDir, clusterDir, versionFile))
+	return err == nil
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
+	}
+}
