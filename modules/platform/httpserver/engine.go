@@ -1,0 +1,51 @@
+package httpserver
+
+import (
+	"fmt"
+	"net/http"
+	"net/netip"
+	"sync"
+
+	"github.com/gin-gonic/gin"
+)
+
+// releaseMode stops gin from printing its routes among the JSON logs.
+var releaseMode = sync.OnceFunc(func() { gin.SetMode(gin.ReleaseMode) })
+
+// NewEngine returns the router for /api and /admin. It believes X-Forwarded-For
+// only from trustedProxies, never redirects, and answers unknown paths in JSON.
+func NewEngine(trustedProxies []netip.Prefix) (*gin.Engine, error) {
+	releaseMode()
+	engine := gin.New()
+	engine.RedirectTrailingSlash = false
+	engine.HandleMethodNotAllowed = true
+	engine.ContextWithFallback = true
+
+	var proxies []string
+	for _, prefix := range trustedProxies {
+		proxies = append(proxies, prefix.String())
+	}
+	if err := engine.SetTrustedProxies(proxies); err != nil {
+		return nil, fmt.Errorf("SLUICE_TRUSTED_PROXIES: %w", err)
+	}
+
+	engine.Use(labelRoute)
+	engine.NoRoute(func(c *gin.Context) {
+		refuseJSON(c.Writer, c.Request, http.StatusNotFound, "No such route.")
+	})
+	engine.NoMethod(func(c *gin.Context) {
+		refuseJSON(c.Writer, c.Request, http.StatusMethodNotAllowed, "This route does not take that method.")
+	})
+	return engine, nil
+}
+
+// labelRoute gives the metrics the route's pattern, which names no tenant or queue.
+func labelRoute(c *gin.Context) {
+	wrapper, ok := c.Writer.(interface{ Unwrap() http.ResponseWriter })
+	if !ok || c.FullPath() == "" {
+		return
+	}
+	if w, ok := wrapper.Unwrap().(*response); ok {
+		w.route = c.FullPath()
+	}
+}
