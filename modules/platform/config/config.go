@@ -1,0 +1,80 @@
+// Package config reads Sluice's settings. Each comes from the first of these
+// that gives it: a flag, the environment, a .env file, its default. A secret
+// may also be in the file named by <NAME>_FILE.
+package config
+
+import (
+	"errors"
+	"log/slog"
+	"net/netip"
+
+	"sluice/modules/platform/telemetry"
+)
+
+// Config is every setting, parsed and checked.
+type Config struct {
+	// DatabaseURL is empty when Sluice runs its own PostgreSQL.
+	DatabaseURL string
+	// DirectDatabaseURL serves listeners and migrations when DatabaseURL is a
+	// transaction pooler. Empty means DatabaseURL.
+	DirectDatabaseURL string
+	// PoolSize caps the node's pooled connections. 0 leaves it to the pool.
+	PoolSize int
+	// PostgresBin is the folder of initdb and postgres. Empty means search.
+	PostgresBin string
+	// DataDir holds the embedded database and the generated master key. It is
+	// absolute, and may not exist yet.
+	DataDir string
+	// MasterKey is nil unless the operator set it; see [Config.LoadMasterKey].
+	MasterKey []byte
+
+	// Addr is the host:port to listen on.
+	Addr string
+	// PublicURL has no trailing slash. Empty means the request's host.
+	PublicURL string
+	// TrustedProxies are believed when they send X-Forwarded-For.
+	TrustedProxies []netip.Prefix
+	// TLSCert, TLSKey and TLSClientCA are paths of PEM files.
+	TLSCert, TLSKey, TLSClientCA string
+
+	// AdminToken opens /admin, which is off without it.
+	AdminToken string
+	// AdminPassword counts only on the first run. Empty means random.
+	AdminPassword string
+	// Demo creates the tenant "demo".
+	Demo bool
+
+	// JWKSURL, JWTIssuer and JWTAudience verify outside JWTs by signature.
+	JWKSURL, JWTIssuer, JWTAudience string
+	// TokenValidators vouch for outside JWTs, and are asked in order.
+	TokenValidators []string
+	// OutboundAllow lists the private networks that tenants' URLs may reach.
+	OutboundAllow []netip.Prefix
+
+	// Env is the env label of every metric.
+	Env       string
+	LogFormat telemetry.LogFormat
+	LogLevel  slog.Level
+	// PprofAddr is a loopback address for Go's profiles. Empty means off.
+	PprofAddr string
+}
+
+// Embedded reports whether Sluice runs its own PostgreSQL.
+func (c *Config) Embedded() bool { return c.DatabaseURL == "" }
+
+// checkTogether finds settings that are each valid but make no sense as a set.
+func (c *Config) checkTogether() error {
+	switch {
+	case c.DirectDatabaseURL != "" && c.Embedded():
+		return errors.New("SLUICE_DIRECT_DATABASE_URL: needs DATABASE_URL")
+	case c.TLSCert != "" && c.TLSKey == "":
+		return errors.New("SLUICE_TLS_CERT: needs SLUICE_TLS_KEY")
+	case c.TLSKey != "" && c.TLSCert == "":
+		return errors.New("SLUICE_TLS_KEY: needs SLUICE_TLS_CERT")
+	case c.TLSClientCA != "" && c.TLSCert == "":
+		return errors.New("SLUICE_TLS_CLIENT_CA: needs SLUICE_TLS_CERT and SLUICE_TLS_KEY")
+	case c.JWKSURL != "" && (c.JWTIssuer == "" || c.JWTAudience == ""):
+		return errors.New("SLUICE_JWKS_URL: needs SLUICE_JWT_ISSUER and SLUICE_JWT_AUDIENCE, or tokens meant for other services would count")
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package config
+
+import "strings"
+
+// setting describes one flag and its environment variable.
+type setting struct {
+	name     string
+	aliases  []string // other names of the variable
+	fallback string
+	usage    string
+	secret   bool // may come from <name>_FILE, and is never echoed
+	boolean  bool
+
+	// parse stores a value that is not empty.
+	parse func(value string) error
+}
+
+// flag is the name on the command line: SLUICE_DATA_DIR is --data-dir.
+func (s setting) flag() string {
+	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(s.name, "SLUICE_"), "_", "-"))
+}
+
+// settings lists every setting, bound to its field of c.
+func settings(c *Config) []setting {
+	return []setting{
+		{
+			name: "DATABASE_URL", secret: true, parse: into(&c.DatabaseURL, parseDatabaseURL),
+			usage: "`URL` of PostgreSQL 15 or newer; without it Sluice runs its own",
+		},
+		{
+			name: "SLUICE_DIRECT_DATABASE_URL", secret: true, parse: into(&c.DirectDatabaseURL, parseDatabaseURL),
+			usage: "`URL` for listeners and migrations, when DATABASE_URL is a transaction pooler",
+		},
+		{
+			name: "SLUICE_DB_POOL_SIZE", parse: into(&c.PoolSize, parsePoolSize),
+			usage: "most pooled `connections` of this node",
+		},
+		{
+			name: "SLUICE_DATA_DIR", parse: into(&c.DataDir, parseFolder),
+			usage: "`folder` of the embedded database and the generated master key (default: the user's data folder)",
+		},
+		{
+			name: "SLUICE_POSTGRES_BIN", parse: into(&c.PostgresBin, parseFolder),
+			usage: "`folder` of initdb and postgres (default: searched for)",
+		},
+		{
+			name: "SLUICE_MASTER_KEY", secret: true, parse: into(&c.MasterKey, parseMasterKey),
+			usage: "32 bytes in `base64` that encrypt stored secrets (default: generated into the data folder)",
+		},
+		{
+			name: "SLUICE_ADDR", fallback: "127.0.0.1:9324", parse: into(&c.Addr, parseAddr),
+			usage: "`host:port` to listen on",
+		},
+		{
+			name: "SLUICE_PUBLIC_URL", parse: into(&c.PublicURL, parseBaseURL),
+			usage: "base `URL` of queue URLs (default: the request's host)",
+		},
+		{
+			name: "SLUICE_TRUSTED_PROXIES", parse: into(&c.TrustedProxies, listOf(parseNetwork)),
+			usage: "comma-separated `CIDRs` of proxies whose X-Forwarded-For is believed",
+		},
+		{
+			name: "SLUICE_TLS_CERT", parse: into(&c.TLSCert, parseText),
+			usage: "PEM `file` of the server's certificate; turns TLS on",
+		},
+		{
+			name: "SLUICE_TLS_KEY", parse: into(&c.TLSKey, parseText),
+			usage: "PEM `file` of the certificate's key",
+		},
+		{
+			name: "SLUICE_TLS_CLIENT_CA", parse: into(&c.TLSClientCA, parseText),
+			usage: "PEM `file` of the authorities that sign clients; turns mutual TLS on",
+		},
+		{
+			name: "SLUICE_ADMIN_TOKEN", secret: true, parse: into(&c.AdminToken, parseToken),
+			usage: "the operator's bearer `token`; without it /admin is off",
+		},
+		{
+			name: "SLUICE_ADMIN_PASSWORD", secret: true, parse: into(&c.AdminPassword, parseText),
+			usage: "first `password` of the user admin (default: random)",
+		},
+		{
+			name: "SLUICE_DEMO", aliases: []string{"DEAL_DEMO", "SHARED_SQS_SEED_DEMO"}, boolean: true, parse: into(&c.Demo, parseSwitch),
+			usage: "create the tenant demo, with sample queues and random credentials",
+		},
+		{
+			name: "SLUICE_JWKS_URL", parse: into(&c.JWKSURL, parseHTTPURL),
+			usage: "`URL` of the keys that sign outside JWTs",
+		},
+		{
+			name: "SLUICE_JWT_ISSUER", parse: into(&c.JWTIssuer, parseText),
+			usage: "the `issuer` that outside JWTs must name",
+		},
+		{
+			name: "SLUICE_JWT_AUDIENCE", parse: into(&c.JWTAudience, parseText),
+			usage: "the `audience` that outside JWTs must name",
+		},
+		{
+			name: "SLUICE_TOKEN_VALIDATORS", parse: into(&c.TokenValidators, listOf(parseHTTPURL)),
+			usage: "comma-separated `URLs` that vouch for outside JWTs",
+		},
+		{
+			name: "SLUICE_OUTBOUND_ALLOW", parse: into(&c.OutboundAllow, listOf(parseNetwork)),
+			usage: "comma-separated private `CIDRs` that tenants' URLs may reach",
+		},
+		{
+			name: "SLUICE_ENV", fallback: "production", parse: into(&c.Env, parseToken),
+			usage: "the env `label` of every metric",
+		},
+		{
+			name: "SLUICE_LOG_FORMAT", parse: into(&c.LogFormat, parseLogFormat),
+			usage: "log `format`, json or tint (default: tint on a terminal, else json)",
+		},
+		{
+			name: "SLUICE_LOG_LEVEL", fallback: "info", parse: into(&c.LogLevel, parseLogLevel),
+			usage: "least `level` logged: debug (a line for each request), info, warn or error",
+		},
+		{
+			name: "SLUICE_PPROF_ADDR", parse: into(&c.PprofAddr, parseLoopbackAddr),
+			usage: "loopback `host:port` that serves Go's profiles (default: off)",
+		},
+	}
+}
+
+func into[T any](field *T, parse func(string) (T, error)) func(string) error {
+	return func(value string) (err error) {
+		*field, err = parse(value)
+		return err
+	}
+}
