@@ -1,0 +1,69 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"sluice/modules/platform/fault"
+)
+
+// SQLSTATE codes.
+const (
+	uniqueViolation      = "23505"
+	readOnlyTransaction  = "25006"
+	undefinedSchema      = "3F000"
+	serializationFailure = "40001"
+	deadlockDetected     = "40P01"
+	undefinedTable       = "42P01"
+	lockNotAvailable     = "55P03"
+)
+
+var errUnavailable = fault.New(fault.Unavailable, "ServiceUnavailable", "the database is unavailable; try again")
+
+func sqlState(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+func isTransient(err error) bool {
+	code := sqlState(err)
+	if code == "" {
+		return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+	}
+	switch code[:2] {
+	case "08", "53", "57", "58": // connection, resources, operator intervention, I/O
+		return true
+	}
+	return code == readOnlyTransaction || code == serializationFailure || IsBlocked(err) || IsSchemaGone(err)
+}
+
+// IsRolledBack reports whether the server refused the transaction, so that it
+// certainly changed nothing. After any other error it may have committed.
+func IsRolledBack(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.SeverityUnlocalized == "ERROR"
+}
+
+// IsBlocked reports whether the transaction gave way to another one's lock.
+func IsBlocked(err error) bool {
+	code := sqlState(err)
+	return code == lockNotAvailable || code == deadlockDetected
+}
+
+// IsSchemaGone reports whether the tenant's tables are missing, as they are once it is deleted.
+func IsSchemaGone(err error) bool {
+	code := sqlState(err)
+	return code == undefinedTable || code == undefinedSchema
+}
+
+// ViolatedUnique returns the name of the unique constraint that err reports, or "".
+func ViolatedUnique(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation {
+		return failure.ConstraintName
+	}
+	return ""
+}

@@ -1,0 +1,194 @@
+// Package postgres is Sluice's one way to its database.
+//
+// A [DB] owns the pool. All work goes through a [Scope] (one tenant's schema)
+// or [Control] (the shared tables), which share the pool fairly, bound every
+// call in time and turn an outage into a retryable error. Reads use Read, and
+// every write uses Write and its [Tx]. The [Bus] carries hints between nodes.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+// DefaultPoolSize is the pool's size when Config names none.
+const DefaultPoolSize = 16
+
+const (
+	connectTimeout = 3 * time.Second
+	directPoolSize = 4
+
+	// Each tenant's statements are prepared apart, and a backend keeps catalog
+	// entries for every table it has touched. These two bound that memory.
+	statementCacheSize = 128
+	connectionLifetime = 5 * time.Minute
+)
+
+// Config says how to reach the database.
+type Config struct {
+	// URL is the database. Required.
+	URL string
+	// DirectURL is used for listeners and migrations, and defaults to URL. When
+	// it differs, URL is taken for a transaction pooler and nothing is prepared on it.
+	DirectURL string
+	// PoolSize caps the connections that serve requests. One tenant may hold half.
+	PoolSize int
+	// Logger defaults to slog's.
+	Logger *slog.Logger
+	// Metrics, if set, receives db_query_duration_seconds.
+	Metrics prometheus.Registerer
+}
+
+// DB is an open database.
+type DB struct {
+	pool      *pgxpool.Pool
+	direct    *pgxpool.Pool
+	share     int      // connections that one scope may hold
+	scopes    sync.Map // uuid.UUID → *Scope
+	control   *Control
+	bus       *Bus
+	readTime  prometheus.Observer
+	writeTime prometheus.Observer
+}
+
+// Open connects, and checks that the database is one that Sluice can use.
+func Open(ctx context.Context, config Config) (*DB, error) {
+	directURL := cmp.Or(config.DirectURL, config.URL)
+	size := max(2, cmp.Or(config.PoolSize, DefaultPoolSize))
+
+	pool, err := newPool(ctx, config.URL, size, directURL != config.URL)
+	if err != nil {
+		return nil, err
+	}
+	direct, err := newPool(ctx, directURL, directPoolSize, false)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	if err := checkServer(ctx, pool); err != nil {
+		pool.Close()
+		direct.Close()
+		return nil, err
+	}
+
+	durations := prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name:    "db_query_duration_seconds",
+		Help:    "Time of a read or a write transaction, the wait for a connection included.",
+		Buckets: prometheus.ExponentialBuckets(0.00025, 2, 15),
+	}, []string{"kind"})
+	if config.Metrics != nil {
+		config.Metrics.MustRegister(durations)
+	}
+
+	db := &DB{
+		pool:      pool,
+		direct:    direct,
+		share:     size / 2,
+		readTime:  durations.WithLabelValues("read"),
+		writeTime: durations.WithLabelValues("write"),
+	}
+	db.control = &Control{db.newAccess("")}
+	db.bus = newBus(direct, cmp.Or(config.Logger, slog.Default()))
+	return db, nil
+}
+
+func newPool(ctx context.Context, url string, size int, pooled bool) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("read the database URL: %w", err)
+	}
+	config.MaxConns = int32(size) //nolint:gosec // a setting, checked on start
+	config.MaxConnLifetime = connectionLifetime
+	config.MaxConnLifetimeJitter = connectionLifetime / 5
+	config.MaxConnIdleTime = time.Minute
+	config.PingTimeout = time.Second
+
+	conn := config.ConnConfig
+	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
+	conn.StatementCacheCapacity = statementCacheSize
+	conn.RuntimeParams["application_name"] = cmp.Or(conn.RuntimeParams["application_name"], "sluice")
+	conn.RuntimeParams["client_encoding"] = "UTF8"
+	if pooled {
+		conn.DefaultQueryExecMode = pgx.QueryExecModeExec
+	}
+
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		// In exec mode the server does not describe parameters, so pgx goes by their Go type.
+		conn.TypeMap().RegisterDefaultPgType(uuid.UUID{}, "uuid")
+		conn.TypeMap().RegisterDefaultPgType([]uuid.UUID{}, "_uuid")
+		if pooled {
+			return nil // a session setting would stay behind on someone else's connection
+		}
+		_, err := conn.Exec(ctx, sessionSettings)
+		return err
+	}
+	return pgxpool.NewWithConfig(ctx, config)
+}
+
+// Success must mean committed, and row locks are only correct at read
+// committed, whatever defaults the database or role has.
+const sessionSettings = `
+SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+SET default_transaction_isolation = 'read committed'`
+
+func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
+	var (
+		version            int
+		name, encoding     string
+		folds, synchronous bool
+	)
+	err := pool.QueryRow(ctx, `SELECT current_setting('server_version_num')::int, current_setting('server_version'),
+		current_setting('server_encoding'), current_setting('synchronous_commit') <> 'off'`).
+		Scan(&version, &name, &encoding, &synchronous)
+	if err != nil {
+		return fmt.Errorf("connect to PostgreSQL: %w", err)
+	}
+	if version < 150000 {
+		return fmt.Errorf("the server is PostgreSQL %s, and Sluice needs 15 or newer", name)
+	}
+	if !synchronous {
+		return errors.New("synchronous_commit is off behind the pooler, so a crash could lose acknowledged messages; " +
+			"turn it on with: ALTER ROLE CURRENT_USER SET synchronous_commit = on")
+	}
+	if encoding == "UTF8" {
+		if err := pool.QueryRow(ctx, `SELECT lower('ЁЖ') = 'ёж'`).Scan(&folds); err != nil {
+			return fmt.Errorf("check the database's locale: %w", err)
+		}
+	}
+	if !folds {
+		return fmt.Errorf("the database (encoding %s) must be UTF-8 with a locale that folds Cyrillic; create one with: "+
+			"CREATE DATABASE sluice TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C.UTF-8'", encoding)
+	}
+	return nil
+}
+
+// Control returns the scope of the shared tables.
+func (db *DB) Control() *Control { return db.control }
+
+// Bus returns the channel to the other nodes.
+func (db *DB) Bus() *Bus { return db.bus }
+
+// Direct returns a small pool that bypasses any pooler. It is for River, and for health checks.
+func (db *DB) Direct() *pgxpool.Pool { return db.direct }
+
+// Ping reports whether the database answers.
+func (db *DB) Ping(ctx context.Context) error {
+	return db.control.Read(ctx, func(ctx context.Context, conn Conn) error { return conn.conn.Ping(ctx) })
+}
+
+// Close sends the last notifications and closes every connection. It is safe to call twice.
+func (db *DB) Close() {
+	db.bus.close()
+	db.pool.Close()
+	db.direct.Close()
+}

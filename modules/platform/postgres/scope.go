@@ -1,0 +1,179 @@
+package postgres
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const (
+	// callTimeout bounds a Read or Write whose context has no deadline.
+	callTimeout = 5 * time.Second
+
+	schemaPrefix = "tenant_"
+
+	// placeholder is how a query names the tenant's schema: tenant."Messages".
+	placeholder = `tenant."`
+)
+
+// Scope reaches one tenant's schema, and the shared tables too.
+type Scope struct {
+	*access
+
+	id uuid.UUID
+}
+
+// Control reaches the shared tables only.
+type Control struct{ *access }
+
+// SchemaName returns the name of a tenant's schema. It needs no quoting.
+func SchemaName(tenantID uuid.UUID) string {
+	return schemaPrefix + hex.EncodeToString(tenantID[:])
+}
+
+// Tenant returns a tenant's scope. It holds no connection.
+func (db *DB) Tenant(id uuid.UUID) *Scope {
+	scope, ok := db.scopes.Load(id)
+	if !ok {
+		scope, _ = db.scopes.LoadOrStore(id, &Scope{access: db.newAccess(SchemaName(id) + `."`), id: id})
+	}
+	return scope.(*Scope)
+}
+
+// TenantsAfter returns, in order, up to limit tenants that have a schema and an id above after.
+func (db *DB) TenantsAfter(ctx context.Context, after uuid.UUID, limit int) (ids []uuid.UUID, err error) {
+	err = db.control.Read(ctx, func(ctx context.Context, conn Conn) error {
+		rows, err := conn.Query(ctx, `SELECT right(nspname, 32)::uuid FROM pg_namespace
+			WHERE nspname > $1 AND nspname ~ '^`+schemaPrefix+`[0-9a-f]{32}$' ORDER BY nspname LIMIT $2`, SchemaName(after), limit)
+		if err != nil {
+			return err
+		}
+		ids, err = pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
+		return err
+	})
+	return ids, err
+}
+
+// ID returns the tenant's id.
+func (s *Scope) ID() uuid.UUID { return s.id }
+
+// access is one party's share of the pool.
+type access struct {
+	db        *DB
+	qualifier string        // replaces placeholder
+	slots     chan struct{} // keeps a flood from taking every connection
+}
+
+func (db *DB) newAccess(qualifier string) *access {
+	return &access{db: db, qualifier: qualifier, slots: make(chan struct{}, db.share)}
+}
+
+// Read runs fn on a connection, outside any transaction. It must not write.
+// A context without a deadline gets one of five seconds.
+func (a *access) Read(ctx context.Context, fn func(context.Context, Conn) error) error {
+	start := time.Now()
+	defer func() { a.db.readTime.Observe(time.Since(start).Seconds()) }()
+
+	return a.withConn(ctx, fn)
+}
+
+// Write runs fn in a transaction, and commits it if fn returns nil. Every write
+// in Sluice goes through it. fn must not call Read or Write: with the pool
+// exhausted, it would wait for itself. A context without a deadline gets one of
+// five seconds.
+func (a *access) Write(ctx context.Context, fn func(context.Context, *Tx) error) error {
+	start := time.Now()
+	var tx Tx
+	err := a.withConn(ctx, func(ctx context.Context, conn Conn) error {
+		tx.conn = conn
+		defer tx.rollback(ctx)
+		if err := fn(ctx, &tx); err != nil {
+			return err
+		}
+		return tx.commit(ctx)
+	})
+	a.db.writeTime.Observe(time.Since(start).Seconds())
+	if err != nil {
+		return err
+	}
+	for _, fn := range tx.afterCommit {
+		fn()
+	}
+	return nil
+}
+
+func (a *access) withConn(ctx context.Context, fn func(context.Context, Conn) error) error {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, callTimeout)
+		defer cancel()
+	}
+
+	select {
+	case a.slots <- struct{}{}:
+		defer func() { <-a.slots }()
+	case <-ctx.Done():
+		return errUnavailable.Because(fmt.Errorf("wait for a connection: %w", ctx.Err()))
+	}
+	pooled, err := a.db.pool.Acquire(ctx)
+	if err != nil {
+		return errUnavailable.Because(err)
+	}
+	defer pooled.Release()
+
+	err = fn(ctx, Conn{conn: pooled.Conn(), qualifier: a.qualifier})
+	if err == nil {
+		return nil
+	}
+	broken := pooled.Conn().IsClosed()
+	if broken && ctx.Err() == nil {
+		// The server went away, so the idle connections would each fail one more call.
+		a.db.pool.Reset()
+	}
+	if broken || isTransient(err) {
+		return errUnavailable.Because(err)
+	}
+	return err
+}
+
+// Conn runs statements for a scope, filling in its schema. It is sqlc's DBTX.
+type Conn struct {
+	conn      *pgx.Conn
+	qualifier string
+}
+
+func (c Conn) qualify(sql string) string {
+	if c.qualifier == "" {
+		return sql
+	}
+	return strings.ReplaceAll(sql, placeholder, c.qualifier)
+}
+
+// Exec runs a statement that returns no rows.
+func (c Conn) Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+	return c.conn.Exec(ctx, c.qualify(sql), args...)
+}
+
+// Query runs a statement that returns rows.
+func (c Conn) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	return c.conn.Query(ctx, c.qualify(sql), args...)
+}
+
+// QueryRow runs a statement that returns one row.
+func (c Conn) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
+	return c.conn.QueryRow(ctx, c.qualify(sql), args...)
+}
+
+// SendBatch runs several statements in one round trip.
+func (c Conn) SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults {
+	for _, query := range batch.QueuedQueries {
+		query.SQL = c.qualify(query.SQL)
+	}
+	return c.conn.SendBatch(ctx, batch)
+}

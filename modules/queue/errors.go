@@ -1,0 +1,39 @@
+package queue
+
+import "sluice/modules/platform/fault"
+
+// The codes of the errors that the service returns. They are SQS's names for them.
+const (
+	CodeQueueDoesNotExist      = "QueueDoesNotExist"
+	CodeQueueNameExists        = "QueueNameExists"
+	CodeQueueDeletedRecently   = "QueueDeletedRecently"
+	CodePurgeQueueInProgress   = "PurgeQueueInProgress"
+	CodeOverLimit              = "OverLimit"
+	CodeBatchRequestTooLong    = "BatchRequestTooLong"
+	CodeInvalidAttributeName   = "InvalidAttributeName"
+	CodeInvalidAttributeValue  = "InvalidAttributeValue"
+	CodeInvalidMessageContents = "InvalidMessageContents"
+	CodeInvalidParameterValue  = "InvalidParameterValue"
+	CodeMissingParameter       = "MissingParameter"
+	CodeReceiptHandleIsInvalid = "ReceiptHandleIsInvalid"
+	CodeResourceNotFound       = "ResourceNotFoundException"
+)
+
+// ErrNoQueue says that the tenant has no queue of the name.
+var ErrNoQueue = fault.New(fault.NotFound, CodeQueueDoesNotExist, "The specified queue does not exist.")
+
+func invalidParameter(format string, args ...any) error {
+	return fault.New(fault.Invalid, CodeInvalidParameterValue, format, args...)
+}
+
+func missingParameter(name string) error {
+	return fault.New(fault.Invalid, CodeMissingParameter, "The request must contain the parameter %s.", name)
+}
+
+// checkRange accepts a parameter that is absent, or within its bounds.
+func checkRange(name string, value *int, low, high int) error {
+	if value != nil && (*value < low || *value > high) {
+		return invalidParameter("Value %d for parameter %s is invalid: it must be between %d and %d.", *value, name, low, high)
+	}
+	return nil
+}

@@ -1,0 +1,5 @@
+-- name: DataKeyInsertFirst :exec
+INSERT INTO control.data_keys (id, wrapped) VALUES (1, @wrapped) ON CONFLICT DO NOTHING;
+
+-- name: DataKeyList :many
+SELECT id, wrapped FROM control.data_keys ORDER BY id;

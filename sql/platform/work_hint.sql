@@ -1,0 +1,34 @@
+-- name: WorkHintLeave :exec
+INSERT INTO control.work_hints AS h (tenant_id, kind, due_at)
+VALUES (@tenant_id, @kind, now() + make_interval(secs => @wait_seconds::float8))
+ON CONFLICT (tenant_id, kind) DO UPDATE SET due_at = least(h.due_at, excluded.due_at);
+
+-- name: WorkHintSeize :exec
+INSERT INTO control.work_hints (tenant_id, kind, due_at, lease, leased_until)
+VALUES (@tenant_id, @kind, 'infinity', @lease::uuid, now() + make_interval(secs => @lease_seconds::float8))
+ON CONFLICT (tenant_id, kind) DO UPDATE
+SET due_at = excluded.due_at, lease = excluded.lease, leased_until = excluded.leased_until;
+
+-- name: WorkHintLeaseDue :many
+UPDATE control.work_hints
+SET due_at = 'infinity', lease = @lease::uuid, leased_until = now() + make_interval(secs => @lease_seconds::float8)
+WHERE (tenant_id, kind) IN (
+    SELECT tenant_id, kind FROM control.work_hints
+    WHERE coalesce(leased_until, due_at) <= now() AND kind = ANY(@kinds::text[])
+    ORDER BY coalesce(leased_until, due_at)
+    LIMIT @max_hints::int
+    FOR UPDATE SKIP LOCKED
+)
+RETURNING tenant_id, kind;
+
+-- name: WorkHintRenew :execrows
+UPDATE control.work_hints SET leased_until = now() + make_interval(secs => @lease_seconds::float8)
+WHERE tenant_id = @tenant_id AND kind = @kind AND lease = @lease::uuid;
+
+-- name: WorkHintRelease :exec
+UPDATE control.work_hints
+SET due_at = least(due_at, now() + make_interval(secs => sqlc.narg(wait_seconds)::float8)), lease = NULL, leased_until = NULL
+WHERE tenant_id = @tenant_id AND kind = @kind AND lease = @lease::uuid;
+
+-- name: WorkHintDeleteIdle :exec
+DELETE FROM control.work_hints WHERE tenant_id = @tenant_id AND kind = @kind AND lease IS NULL AND due_at = 'infinity';

@@ -1,0 +1,10 @@
+-- Read by sqlc only. Migrations use bare names; this puts their tables in the
+-- placeholder schema that queries name and a tenant scope rewrites.
+CREATE SCHEMA tenant;
+ALTER TABLE "Queues" SET SCHEMA tenant;
+ALTER TABLE "DeletedQueues" SET SCHEMA tenant;
+ALTER TABLE "Messages" SET SCHEMA tenant;
+ALTER TABLE "MessageGroups" SET SCHEMA tenant;
+ALTER TABLE "Deduplications" SET SCHEMA tenant;
+ALTER TABLE "ReceiveAttempts" SET SCHEMA tenant;
+ALTER TABLE "MoveTasks" SET SCHEMA tenant;

@@ -1,0 +1,19 @@
+version: "2"
+sql:
+  - engine: postgresql
+    schema: migrations/control
+    queries: sql/platform
+    gen:
+      go:
+        <<: &go
+          package: db
+          sql_package: pgx/v5
+          omit_unused_structs: true
+          emit_pointers_for_null_types: true
+          query_parameter_limit: 2
+          overrides:
+            - { db_type: uuid, go_type: github.com/google/uuid.UUID }
+            - { db_type: uuid, nullable: true, go_type: { import: github.com/google/uuid, type: UUID, pointer: true } }
+            - { db_type: timestamptz, go_type: time.Time }
+            - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }
+        out: modules/platform/internal/db
