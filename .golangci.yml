@@ -1,0 +1,119 @@
+version: "2"
+
+run:
+  build-tags: [goose, clients]
+  timeout: 15m
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - gocritic
+    - gosec
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - revive
+    - testifylint
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+
+  settings:
+    # Imports point down the layers only: edges, flow, domain, base, platform. A
+    # module that needs a neighbour declares an interface, and cmd/sluice plugs it in.
+    depguard:
+      rules:
+        platform:
+          files: ["**/modules/platform/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform]
+          deny:
+            - { pkg: sluice/modules, desc: the platform imports no module }
+        identity:
+          files: ["**/modules/identity/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity]
+          deny:
+            - { pkg: sluice/modules, desc: a base module imports only the platform }
+        billing:
+          files: ["**/modules/billing/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/billing]
+          deny:
+            - { pkg: sluice/modules, desc: a base module imports only the platform }
+        queue:
+          files: ["**/modules/queue/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/billing, sluice/modules/queue]
+          deny:
+            - { pkg: sluice/modules, desc: a domain module imports only base modules and the platform }
+        sqs:
+          files: ["**/modules/sqs/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/billing, sluice/modules/queue, sluice/modules/sqs]
+          deny:
+            - { pkg: sluice/modules, desc: an edge imports only the layers below it }
+        clients:
+          files: ["**/modules/bench/**", "**/tools/**"]
+          list-mode: lax
+          allow: [sluice/modules/bench]
+          deny:
+            - { pkg: sluice/modules, desc: a client reaches Sluice over the network only }
+        unplaced:
+          files:
+            - "**/modules/**"
+            - "!**/modules/platform/**"
+            - "!**/modules/identity/**"
+            - "!**/modules/billing/**"
+            - "!**/modules/queue/**"
+            - "!**/modules/sqs/**"
+            - "!**/modules/bench/**"
+          deny:
+            - { pkg: sluice/, desc: give the new module its layer in .golangci.yml }
+
+    errcheck:
+      exclude-functions:
+        - (*github.com/jackc/pgx/v5.Conn).Close
+
+    gosec:
+      excludes:
+        - G104 # unchecked errors are errcheck's
+        - G115 # flags every integer conversion, bounded or not
+        - G204 # running PostgreSQL's programs is the job
+        - G304 # the operator's settings name files
+
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    testifylint:
+      disable: [require-error] # a table may report every row that fails
+
+  exclusions:
+    generated: strict
+    presets: [std-error-handling]
+    paths: [node_modules]
+    rules:
+      - { path: _test\.go, linters: [gosec, unparam] }
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [sluice]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,59 @@
+# TOOLS keeps sqlc, goose and golangci-lint, built once at the versions in tools/go.mod.
+TOOLS ?= $(CURDIR)/bin
+# ARGS goes to "sluice serve" in "make run".
+ARGS ?=
+# PACKAGES and TESTFLAGS narrow "make test": make test PACKAGES=./modules/queue TESTFLAGS='-run FIFO -v'
+PACKAGES ?= ./...
+TESTFLAGS ?=
+
+GOOSE_TAGS := no_clickhouse no_libsql no_mssql no_mysql no_sqlite3 no_vertica no_ydb no_azuresql
+
+.DEFAULT_GOAL := help
+.PHONY: help build run test lint generate verify verify-sqlc verify-migrations tools postgres cc node
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/sluice
+	CGO_ENABLED=0 go build -o bin/sluice ./cmd/sluice
+
+run: postgres build ## Build and start Sluice, installing PostgreSQL if it is missing
+	exec bin/sluice serve $(ARGS)
+
+test: postgres cc js-sdk ## Run the tests on a real PostgreSQL, under the race detector
+	go test -race -timeout 20m $(TESTFLAGS) $(PACKAGES)
+
+lint: $(TOOLS)/golangci-lint lint-js ## Lint the Go and JavaScript code
+	$(TOOLS)/golangci-lint run
+
+generate: $(TOOLS)/sqlc ## Regenerate sqlc's output from sql/ and migrations/
+	$(TOOLS)/sqlc generate
+
+verify: verify-sqlc verify-migrations ## Check that sqlc's output is fresh and that goose applies the migrations
+
+verify-sqlc: $(TOOLS)/sqlc
+	$(TOOLS)/sqlc diff
+
+verify-migrations: postgres $(TOOLS)/goose
+	GOOSE=$(abspath $(TOOLS))/goose go test -count 1 -tags goose -v -run TestGooseCommand ./migrations
+
+tools: $(TOOLS)/sqlc $(TOOLS)/goose $(TOOLS)/golangci-lint ## Build the pinned tools
+
+$(TOOLS)/sqlc: tools/go.mod
+	go build -C tools -o $(abspath $@) github.com/sqlc-dev/sqlc/cmd/sqlc
+
+$(TOOLS)/goose: tools/go.mod
+	go build -C tools -tags '$(GOOSE_TAGS)' -o $(abspath $@) github.com/pressly/goose/v3/cmd/goose
+
+$(TOOLS)/golangci-lint: tools/go.mod
+	go build -C tools -o $(abspath $@) github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+postgres: ## Install PostgreSQL 15 or newer, unless it is there
+	@sh tools/ensure.sh postgres
+
+cc node:
+	@sh tools/ensure.sh $@
+
+js-sdk lint-js: | node
+
+-include clients.mk

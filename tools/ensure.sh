@@ -1,0 +1,69 @@
+#!/bin/sh
+# Installs one thing that Sluice or its tests need, unless it is there already.
+# Usage: ensure.sh postgres|cc|node
+set -eu
+
+have() { command -v "$1" >/dev/null 2>&1; }
+is_root() { [ "$(id -u)" -eq 0 ]; }
+as_root() { if is_root; then "$@"; else have sudo && sudo "$@"; fi; }
+
+apt_install() {
+	have apt-get && as_root apt-get update -qq &&
+		as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+brew_install() { have brew && brew install "$@"; }
+
+# Root's copy stays out of root's home, where the user that PostgreSQL runs as could not read it.
+conda_install_postgres() {
+	if is_root; then prefix=/opt/sluice-postgresql; else prefix=$HOME/.local/opt/sluice-postgresql; fi
+	for conda in micromamba mamba conda; do
+		if have "$conda"; then
+			(umask 022 && "$conda" create -y -p "$prefix" -c conda-forge 'postgresql>=15')
+			return
+		fi
+	done
+	return 1
+}
+
+# The places are those that modules/platform/postgres/embedded searches.
+postgres_present() {
+	for program in "${SLUICE_POSTGRES_BIN:-}/postgres" "$(command -v postgres || true)" "${CONDA_PREFIX:-}/bin/postgres" \
+		"${HOME:-}"/.local/opt/sluice-postgresql/bin/postgres /opt/sluice-postgresql/bin/postgres \
+		/usr/lib/postgresql/*/bin/postgres /usr/pgsql-*/bin/postgres /usr/libexec/postgresql*/postgres /usr/local/pgsql/bin/postgres \
+		/opt/homebrew/opt/postgresql*/bin/postgres /usr/local/opt/postgresql*/bin/postgres \
+		/home/linuxbrew/.linuxbrew/opt/postgresql*/bin/postgres; do
+		major=$("$program" --version 2>/dev/null | sed -n 's/.*(PostgreSQL) \([0-9]*\).*/\1/p')
+		[ "${major:-0}" -lt 15 ] || return 0
+	done
+	return 1
+}
+
+# An older distribution's package installs and is still too old, so each try is checked.
+postgres_install() {
+	{ apt_install postgresql && postgres_present; } ||
+		{ brew_install postgresql@17 && postgres_present; } ||
+		conda_install_postgres
+}
+
+cc_present() { have "$(go env CC)"; }
+cc_install() { apt_install gcc libc6-dev; }
+
+node_present() { have node && have npm; }
+node_install() { apt_install nodejs npm || brew_install node; }
+
+case ${1:-} in
+postgres) what="PostgreSQL 15 or newer" ;;
+cc) what="a C compiler, which Go's race detector needs" ;;
+node) what="Node.js and npm, which the JavaScript SDK's test needs" ;;
+*)
+	echo "usage: $0 postgres|cc|node" >&2
+	exit 2
+	;;
+esac
+
+"$1_present" && exit
+echo "Installing $what." >&2
+"$1_install" && "$1_present" && exit
+echo "Could not install $what. Install it with this system's package manager and try again." >&2
+exit 1
