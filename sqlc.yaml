@@ -17,3 +17,17 @@ sql:
             - { db_type: timestamptz, go_type: time.Time }
             - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }
         out: modules/platform/internal/db
+  - engine: postgresql
+    schema: migrations/control
+    queries: sql/identity
+    gen:
+      go:
+        <<: *go
+        out: modules/identity/internal/db
+  - engine: postgresql
+    schema: migrations/control
+    queries: sql/billing
+    gen:
+      go:
+        <<: *go
+        out: modules/billing/internal/db

@@ -1,0 +1,47 @@
+package identity
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+)
+
+// Method is the way in which a caller logged in.
+type Method string
+
+// The ways to log in.
+const (
+	ByPassword  Method = "password"
+	ByAccessKey Method = "accessKey"
+	ByToken     Method = "token"
+	ByOperator  Method = "operator"
+)
+
+// Caller is whoever makes a request, and the tenant that it acts for.
+type Caller struct {
+	Tenant *Tenant
+	Roles  Roles
+	Method Method
+	// Name is the user's login, the access key, or an outside login's e-mail.
+	Name string
+	// UserID and SessionID are set only for [ByPassword].
+	UserID, SessionID uuid.UUID
+}
+
+// Operator returns the caller that stands for the server's operator, acting for a tenant.
+func Operator(tenant *Tenant) *Caller {
+	return &Caller{Tenant: tenant, Roles: AllRoles(), Method: ByOperator, Name: "operator"}
+}
+
+type callerKey struct{}
+
+// WithCaller returns a context that carries caller.
+func WithCaller(ctx context.Context, caller *Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// CallerFrom returns the context's caller. It is nil only on a route that needs no login.
+func CallerFrom(ctx context.Context) *Caller {
+	caller, _ := ctx.Value(callerKey{}).(*Caller)
+	return caller
+}

@@ -1,0 +1,38 @@
+package identity
+
+import (
+	"slices"
+
+	"sluice/modules/platform/fault"
+)
+
+// The roles that a user, a key or an outside login may have. SQS calls need none.
+const (
+	RoleAdmin     = "admin"      // manages the tenant's keys and users
+	RolePIIViewer = "pii-viewer" // sees personal data unmasked
+)
+
+// Roles is a set of roles, in the order of [AllRoles].
+type Roles []string
+
+// AllRoles returns every role, which is what a tenant's first user and first key have.
+func AllRoles() Roles { return Roles{RoleAdmin, RolePIIViewer} }
+
+// Has reports whether role is in the set.
+func (r Roles) Has(role string) bool { return slices.Contains(r, role) }
+
+// Covers reports whether every one of others is in the set.
+func (r Roles) Covers(others Roles) bool {
+	return !slices.ContainsFunc(others, func(role string) bool { return !r.Has(role) })
+}
+
+// grant checks that the holder of r may hand out the wanted roles, and returns them as a set.
+func (r Roles) grant(wanted []string) (Roles, error) {
+	if !AllRoles().Covers(wanted) {
+		return nil, invalid("roles may only hold %q and %q.", RoleAdmin, RolePIIViewer)
+	}
+	if !r.Covers(wanted) {
+		return nil, fault.New(fault.Forbidden, "forbidden", "You cannot grant a role that you do not have.")
+	}
+	return slices.DeleteFunc(AllRoles(), func(role string) bool { return !slices.Contains(wanted, role) }), nil
+}

@@ -1,0 +1,162 @@
+package identity
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+
+	"sluice/modules/identity/internal/db"
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/postgres"
+)
+
+const (
+	maxUsersPerTenant = 1000
+
+	// minPasswordLength binds the passwords that tenants choose. The operator's are the operator's affair.
+	minPasswordLength = 8
+)
+
+// User is a person who logs in with a password.
+type User struct {
+	ID        uuid.UUID
+	Login     string // unique on the server, whatever its case
+	Roles     Roles
+	CreatedAt time.Time
+}
+
+// NewUser describes a user to add.
+type NewUser struct {
+	Login, Password string
+	Roles           []string
+}
+
+func userFrom(row db.ControlUser) *User {
+	return &User{ID: row.ID, Login: row.Login, Roles: row.Roles, CreatedAt: row.CreatedAt}
+}
+
+// Users returns a tenant's users, oldest first.
+func (s *Service) Users(ctx context.Context, tenant *Tenant) ([]*User, error) {
+	rows, err := read(ctx, s, func(ctx context.Context, q *db.Queries) ([]db.ControlUser, error) { return q.UserList(ctx, tenant.ID) })
+	if err != nil {
+		return nil, err
+	}
+	users := make([]*User, len(rows))
+	for i, row := range rows {
+		users[i] = userFrom(row)
+	}
+	return users, nil
+}
+
+// AddUser gives the caller's tenant a user, with roles that the caller has. A
+// tenant's first user gets all of the caller's roles, whatever was asked.
+func (s *Service) AddUser(ctx context.Context, caller *Caller, spec NewUser) (*User, error) {
+	roles, err := caller.Roles.grant(spec.Roles)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkLogin(spec.Login); err != nil {
+		return nil, err
+	}
+	if err := checkText("password", spec.Password, minPasswordLength, maxPasswordLength); err != nil {
+		return nil, err
+	}
+	hash, err := s.hasher.hash(ctx, spec.Password)
+	if err != nil {
+		return nil, err
+	}
+
+	var row db.ControlUser
+	err = s.writeLocked(ctx, caller.Tenant.ID, func(ctx context.Context, _ *postgres.Tx, q *db.Queries) error {
+		count, err := q.UserCount(ctx, caller.Tenant.ID)
+		switch {
+		case err != nil:
+			return err
+		case count >= maxUsersPerTenant:
+			return fault.New(fault.Conflict, "too_many_users", "A tenant may have %d users; delete one first.", maxUsersPerTenant)
+		case count == 0:
+			roles = caller.Roles
+		}
+		row, err = q.UserInsert(ctx, db.UserInsertParams{
+			ID: uuid.New(), TenantID: caller.Tenant.ID, Login: spec.Login, PasswordHash: hash, Roles: roles,
+		})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return userFrom(row), nil
+}
+
+// SetRoles replaces the roles of a user of the caller's tenant. The user may
+// keep a role that the caller lacks, but not gain one.
+func (s *Service) SetRoles(ctx context.Context, caller *Caller, id uuid.UUID, roles []string) (changed *User, err error) {
+	err = s.changeUser(ctx, caller.Tenant, id, func(ctx context.Context, q *db.Queries, user *User) (err error) {
+		grantable := append(append(Roles{}, caller.Roles...), user.Roles...)
+		if user.Roles, err = grantable.grant(roles); err != nil {
+			return err
+		}
+		changed = user
+		return q.UserSetRoles(ctx, user.Roles, id)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return changed, nil
+}
+
+// DeleteUser deletes a user of the caller's tenant, and so ends that user's sessions.
+func (s *Service) DeleteUser(ctx context.Context, caller *Caller, id uuid.UUID) error {
+	return s.changeUser(ctx, caller.Tenant, id, func(ctx context.Context, q *db.Queries, _ *User) error {
+		return q.UserDelete(ctx, id)
+	})
+}
+
+// changeUser undoes a change that leaves the tenant's users without an admin.
+func (s *Service) changeUser(ctx context.Context, tenant *Tenant, id uuid.UUID, change func(context.Context, *db.Queries, *User) error) error {
+	return s.writeLocked(ctx, tenant.ID, func(ctx context.Context, _ *postgres.Tx, q *db.Queries) error {
+		row, err := q.UserGet(ctx, tenant.ID, id)
+		if err != nil {
+			return whenAbsent(err, ErrNoUser)
+		}
+		if err := change(ctx, q, userFrom(row)); err != nil || !Roles(row.Roles).Has(RoleAdmin) {
+			return err
+		}
+		return keepAnAdminUser(ctx, q, tenant.ID)
+	})
+}
+
+func keepAnAdminUser(ctx context.Context, q *db.Queries, tenantID uuid.UUID) error {
+	admins, err := q.UserCountAdmins(ctx, tenantID)
+	if err == nil && admins == 0 {
+		return ErrLastAdmin
+	}
+	return err
+}
+
+// SetPassword is the operator's cure for a lost password. It ends the user's sessions.
+func (s *Service) SetPassword(ctx context.Context, login, password string) error {
+	if err := checkLogin(login); err != nil {
+		return err
+	}
+	if err := checkText("password", password, 1, maxPasswordLength); err != nil {
+		return err
+	}
+	return s.replacePassword(ctx, login, password, nil)
+}
+
+// replacePassword is [ErrNoUser] if oldHash is given and is no longer the user's.
+func (s *Service) replacePassword(ctx context.Context, login, password string, oldHash *string) error {
+	hash, err := s.hasher.hash(ctx, password)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, func(ctx context.Context, _ *postgres.Tx, q *db.Queries) error {
+		id, err := q.UserSetPassword(ctx, db.UserSetPasswordParams{Login: login, PasswordHash: hash, Replaces: oldHash})
+		if err != nil {
+			return whenAbsent(err, ErrNoUser)
+		}
+		return q.SessionDeleteOfUser(ctx, id)
+	})
+}
