@@ -1,0 +1,51 @@
+package billing
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"github.com/google/uuid"
+
+	"sluice/modules/billing/internal/db"
+	"sluice/modules/platform/postgres"
+)
+
+const usagePageSize = 2000
+
+// Usage is what a tenant used of one action in one hour.
+type Usage struct {
+	Hour     time.Time // its start, in UTC
+	Action   string
+	Requests int64
+	Messages int64
+	Bytes    int64
+}
+
+// Usage yields the written usage of the hours that start in [from, to), by hour
+// and then action. It holds no connection while the caller works on a row.
+func (m *Meter) Usage(ctx context.Context, tenantID uuid.UUID, from, to time.Time) iter.Seq2[Usage, error] {
+	return func(yield func(Usage, error) bool) {
+		page := db.UsageListParams{TenantID: tenantID, AfterHour: from, Before: to, MaxRows: usagePageSize}
+		for {
+			var rows []db.UsageListRow
+			err := m.control.Read(ctx, func(ctx context.Context, conn postgres.Conn) (err error) {
+				rows, err = db.New(conn).UsageList(ctx, page)
+				return err
+			})
+			if err != nil {
+				yield(Usage{}, err)
+				return
+			}
+			for _, row := range rows {
+				if !yield(Usage{Hour: row.Hour.UTC(), Action: row.Action, Requests: row.Requests, Messages: row.MsgCount, Bytes: row.Bytes}, nil) {
+					return
+				}
+				page.AfterHour, page.AfterAction = row.Hour, row.Action
+			}
+			if len(rows) < usagePageSize {
+				return
+			}
+		}
+	}
+}
