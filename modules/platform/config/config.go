@@ -11,6 +11,9 @@ import (
 	"sluice/modules/platform/telemetry"
 )
 
+// DefaultAddr is where Sluice listens unless told otherwise.
+const DefaultAddr = "127.0.0.1:9324"
+
 // Config is every setting, parsed and checked.
 type Config struct {
 	// DatabaseURL is empty when Sluice runs its own PostgreSQL.

@@ -100,6 +100,9 @@ func readSecret(path string) (string, error) {
 	return secret, nil
 }
 
+// DefaultDataDir is the data folder when no setting names one.
+func DefaultDataDir() string { return defaultDataDir(os.Getenv) }
+
 func defaultDataDir(getenv func(string) string) string {
 	if dir := getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
 		return filepath.Join(dir, "sluice")

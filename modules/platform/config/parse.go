@@ -47,8 +47,7 @@ func parseSwitch(value string) (bool, error) {
 func parseDatabaseURL(value string) (string, error) {
 	// pgx's own error quotes the URL, and cannot hide a password in a malformed one.
 	if _, err := pgxpool.ParseConfig(value); err != nil {
-		var missing *os.PathError
-		if errors.As(err, &missing) {
+		if missing, ok := errors.AsType[*os.PathError](err); ok {
 			return "", missing
 		}
 		return "", errors.New("not a PostgreSQL connection string such as postgres://user:password@host:5432/database")

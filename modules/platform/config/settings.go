@@ -48,7 +48,7 @@ func settings(c *Config) []setting {
 			usage: "32 bytes in `base64` that encrypt stored secrets (default: generated into the data folder)",
 		},
 		{
-			name: "SLUICE_ADDR", fallback: "127.0.0.1:9324", parse: into(&c.Addr, parseAddr),
+			name: "SLUICE_ADDR", fallback: DefaultAddr, parse: into(&c.Addr, parseAddr),
 			usage: "`host:port` to listen on",
 		},
 		{

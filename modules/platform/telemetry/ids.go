@@ -47,6 +47,8 @@ func IDsFrom(ctx context.Context) IDs {
 
 // NewIDs makes up all three ids. Every request pays for this, so they share one
 // allocation and come from the runtime's generator: ids are not secrets.
+//
+//nolint:gosec // as above
 func NewIDs() IDs {
 	var raw [40]byte
 	for i := 0; i < len(raw); i += 8 {

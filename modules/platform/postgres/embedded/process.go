@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"os/user"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"syscall"
@@ -57,11 +56,16 @@ func newLauncher(binaries installation, dir *os.File) (*launcher, error) {
 // last, so that an interrupted hand-over is taken up again.
 func (l *launcher) handOver() error {
 	uid, gid := int(l.account.Uid), int(l.account.Gid)
-	err := filepath.WalkDir(l.dir.Name(), func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || path == l.dir.Name() {
+	root, err := os.OpenRoot(l.dir.Name())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	err = fs.WalkDir(root.FS(), ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || path == "." {
 			return err
 		}
-		return os.Lchown(path, uid, gid)
+		return root.Lchown(path, uid, gid)
 	})
 	if err != nil {
 		return err
