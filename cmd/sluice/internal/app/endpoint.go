@@ -1,0 +1,79 @@
+package app
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"sluice/modules/platform/config"
+)
+
+// Endpoint is the URL at which clients on this machine reach Sluice: the public
+// URL, else where the running server listens, else where the settings say it would.
+func Endpoint(settings *config.Config) string {
+	// Many nodes can share a database and a data folder; a chosen address picks one.
+	chosen := !settings.Embedded() && settings.Addr != config.DefaultAddr && !strings.HasSuffix(settings.Addr, ":0")
+	if announced := announcedEndpoint(settings); announced != "" && !chosen {
+		return cmp.Or(settings.PublicURL, announced)
+	}
+	return cmp.Or(settings.PublicURL, localURL(settings, settings.Addr))
+}
+
+// localURL turns a listen address into a URL that this machine can dial.
+func localURL(settings *config.Config, addr string) string {
+	host, port, _ := net.SplitHostPort(addr) // checked with the settings
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	scheme := "http"
+	if settings.TLSCert != "" {
+		scheme = "https"
+	}
+	return scheme + "://" + net.JoinHostPort(host, port)
+}
+
+// endpointPath is where the server of a database announces its URL. The server
+// locks the file, so that what a killed one left behind is not believed.
+func endpointPath(settings *config.Config) string {
+	if settings.Embedded() {
+		return filepath.Join(settings.DataDir, "endpoint")
+	}
+	digest := sha256.Sum256([]byte(settings.DatabaseURL))
+	return filepath.Join(settings.DataDir, fmt.Sprintf("endpoint-%x", digest[:3]))
+}
+
+// announceEndpoint tells the other commands where this server is, until withdraw
+// is called. It is a courtesy: a node may well have no data folder to write to.
+func announceEndpoint(settings *config.Config, url string) (withdraw func() error) {
+	path := endpointPath(settings)
+	file, err := os.CreateTemp(settings.DataDir, ".endpoint-")
+	if err != nil {
+		return func() error { return nil }
+	}
+	_, err = file.WriteString(url)
+	if errors.Join(err, syscall.Flock(int(file.Fd()), syscall.LOCK_EX)) != nil || os.Rename(file.Name(), path) != nil {
+		_ = os.Remove(file.Name())
+	}
+	return file.Close
+}
+
+// announcedEndpoint is the running server's URL, or "" when none runs.
+func announcedEndpoint(settings *config.Config) string {
+	file, err := os.Open(endpointPath(settings))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	if !errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
+		return ""
+	}
+	url, _ := io.ReadAll(file)
+	return string(url)
+}

@@ -1,0 +1,48 @@
+package app
+
+import (
+	"context"
+	"net/http"
+
+	"sluice/modules/billing"
+	"sluice/modules/identity"
+	"sluice/modules/platform/httpserver"
+	"sluice/modules/platform/jobs"
+	"sluice/web"
+)
+
+// startModules joins the modules, from the bottom layer up. They stop in reverse.
+func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err error) {
+	db := a.Database.DB
+
+	a.Identity = identity.New(db, a.keyring, a.logger)
+	a.Identity.Start()
+	a.onStop(func() error { a.Identity.Stop(); return nil })
+
+	a.Billing = billing.New(db, a.logger)
+	a.Billing.Start()
+	a.onStopWithin(a.Billing.Stop)
+
+	if a.jobs, err = jobs.New(db, a.logger); err != nil {
+		return routes, err
+	}
+
+	if err := a.jobs.Start(ctx); err != nil {
+		return routes, err
+	}
+	a.onStopWithin(a.jobs.Stop)
+
+	api, err := a.newAPI()
+	return httpserver.Routes{API: api, Web: web.Handler(), SQS: http.NotFoundHandler(), Ping: db.Ping}, err
+}
+
+// newAPI mounts the modules' routes under /api and /admin.
+func (a *App) newAPI() (http.Handler, error) {
+	engine, err := httpserver.NewEngine(a.config.TrustedProxies)
+	if err != nil {
+		return nil, err
+	}
+	return engine, nil
+}
+
+func (a *App) endLongPolls() {}

@@ -1,0 +1,123 @@
+// Package apptest starts real servers inside a test, each on a free port and a
+// fresh database, and makes tenants and AWS SDK clients for them.
+//
+//	func TestMain(m *testing.M) { apptest.Main(m) }
+//
+//	server := apptest.Start(t)
+//	client := server.Client(server.NewTenant(t))
+package apptest
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"maps"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sluice/cmd/sluice/internal/app"
+	"sluice/modules/identity"
+	"sluice/modules/platform/config"
+	"sluice/modules/platform/postgres/pgtest"
+	"sluice/modules/platform/secrets"
+	"sluice/modules/platform/telemetry"
+)
+
+// Main runs the package's tests beside a private PostgreSQL, and exits.
+func Main(m *testing.M) { os.Exit(Run(m)) }
+
+// Run is Main for a TestMain that has its own cleaning up to do.
+func Run(m *testing.M) int {
+	// No client that a test starts may go looking for a cloud's credentials.
+	_ = os.Setenv("AWS_EC2_METADATA_DISABLED", "true") // fails only on a malformed name
+	return pgtest.Run(m)
+}
+
+// Settings are environment variables, such as {"SLUICE_DEMO": "true"}. An empty
+// value unsets one that [Start] would set.
+type Settings map[string]string
+
+// Server is a running node. It stops when its test ends, or on Stop.
+type Server struct {
+	*app.App
+
+	// AdminToken opens /admin.
+	AdminToken string
+	// AdminPassword is that of the user "admin" in the tenant "default".
+	AdminPassword string
+	// DatabaseURL connects to the server's database.
+	DatabaseURL string
+
+	settings Settings
+	logs     Output
+}
+
+// Start returns a ready server on a fresh database.
+func Start(tb testing.TB, overrides ...Settings) *Server {
+	tb.Helper()
+	return start(tb, Settings{
+		"DATABASE_URL":          pgtest.NewDatabase(tb),
+		"SLUICE_ADDR":           "127.0.0.1:0",
+		"SLUICE_DATA_DIR":       tb.TempDir(),
+		"SLUICE_MASTER_KEY":     NewMasterKey(),
+		"SLUICE_ADMIN_TOKEN":    rand.Text(),
+		"SLUICE_ADMIN_PASSWORD": rand.Text(),
+		"SLUICE_ENV":            "test",
+	}, overrides)
+}
+
+// StartNode starts another server with the same database and settings. After
+// Stop, that is a restart.
+func (s *Server) StartNode(tb testing.TB, overrides ...Settings) *Server {
+	tb.Helper()
+	return start(tb, maps.Clone(s.settings), overrides)
+}
+
+func start(tb testing.TB, settings Settings, overrides []Settings) *Server {
+	tb.Helper()
+	for _, override := range overrides {
+		maps.Copy(settings, override)
+	}
+	parsed, err := config.FromMap(settings)
+	require.NoError(tb, err)
+
+	s := &Server{AdminToken: parsed.AdminToken, AdminPassword: parsed.AdminPassword, DatabaseURL: parsed.DatabaseURL, settings: settings}
+	tb.Cleanup(func() {
+		if tb.Failed() {
+			tb.Logf("the server's log:\n%s", s.Logs())
+		}
+	})
+	s.App, err = app.Start(tb.Context(), app.Options{Config: parsed, Logger: telemetry.NewLogger(&s.logs, telemetry.LogJSON, parsed.LogLevel)})
+	require.NoError(tb, err)
+	tb.Cleanup(func() { assert.NoError(tb, s.Stop()) })
+	return s
+}
+
+// NewMasterKey returns a random value for SLUICE_MASTER_KEY.
+func NewMasterKey() string {
+	key := make([]byte, secrets.KeySize)
+	rand.Read(key)
+	return base64.StdEncoding.EncodeToString(key)
+}
+
+// NewTenant creates a tenant and returns its first key, whose Tenant is the new one.
+func (s *Server) NewTenant(tb testing.TB) *identity.Key {
+	tb.Helper()
+	return s.NewTenantWith(tb, identity.NewTenant{})
+}
+
+// NewTenantWith is NewTenant from a description, whose name may be left out.
+func (s *Server) NewTenantWith(tb testing.TB, spec identity.NewTenant) *identity.Key {
+	tb.Helper()
+	if spec.Name == "" {
+		spec.Name = "test-" + rand.Text()[:8]
+	}
+	key, err := s.Identity.CreateTenant(tb.Context(), spec)
+	require.NoError(tb, err)
+	return key
+}
+
+// Logs returns the JSON lines that the server has logged so far.
+func (s *Server) Logs() string { return s.logs.String() }

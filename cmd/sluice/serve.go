@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/urfave/cli/v3"
+
+	"sluice/cmd/sluice/internal/app"
+	"sluice/modules/platform/config"
+	"sluice/modules/platform/telemetry"
+)
+
+func serveCommand() *cli.Command {
+	return &cli.Command{
+		Name:   "serve",
+		Usage:  "migrate, then serve the SQS API, /api, /admin and the background jobs",
+		Before: atMostArgs(0),
+		Action: serve,
+	}
+}
+
+func serve(ctx context.Context, cmd *cli.Command) error {
+	settings, err := config.Load(cmd)
+	if err != nil {
+		return err
+	}
+	logger := telemetry.NewLogger(cmd.Root().ErrWriter, settings.LogFormat, settings.LogLevel)
+	server, err := app.Start(ctx, app.Options{
+		Config: settings,
+		Logger: logger,
+		// On stdout and apart from the logs, which must never hold the password.
+		OnFirstRun: func(first app.FirstRun) { fmt.Fprint(cmd.Root().Writer, welcome(settings, first)) },
+	})
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		return nil // stopped while starting
+	}
+	if err != nil {
+		return err
+	}
+	select {
+	case <-ctx.Done():
+	case <-server.Failed():
+	}
+	return server.Stop()
+}
+
+func welcome(settings *config.Config, first app.FirstRun) string {
+	password := first.Password + "\n            (shown only now; \"sluice user passwd\" sets a new one)"
+	if first.Password == "" {
+		password = "as set in SLUICE_ADMIN_PASSWORD"
+	}
+	where, credentials := "another terminal", shellQuote(programName())+" credentials"
+	if settings.DataDir != config.DefaultDataDir() {
+		credentials += " --data-dir " + shellQuote(settings.DataDir)
+	}
+	if !settings.Embedded() || settings.MasterKey != nil {
+		where += " that has the same settings"
+	}
+	return fmt.Sprintf(`
+Welcome to Sluice.
+
+  URL:      %s
+  Login:    %s
+  Password: %s
+
+Create a first queue, in %s:
+
+  eval "$(%s)"
+  aws sqs create-queue --queue-name hello --endpoint-url %s
+
+`, first.URL, first.Login, password, where, credentials, shellQuote(first.URL))
+}
+
+// programName is how to call this binary from any folder.
+func programName() string {
+	self, err := os.Executable()
+	if err != nil {
+		return "sluice"
+	}
+	if onPath, err := exec.LookPath(filepath.Base(self)); err == nil && onPath == self {
+		return filepath.Base(self)
+	}
+	return self
+}
