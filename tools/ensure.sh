@@ -26,6 +26,16 @@ conda_install_postgres() {
 	return 1
 }
 
+# PostgreSQL refuses root, so a copy that only root can reach is of no use to root.
+usable() {
+	is_root || return 0
+	folder=$(dirname "$1")
+	while [ "$folder" != / ] && [ "$folder" != . ]; do
+		[ -n "$(find -L "$folder" -prune -perm -001)" ] || return 1
+		folder=$(dirname "$folder")
+	done
+}
+
 # The places are those that modules/platform/postgres/embedded searches.
 postgres_present() {
 	for program in "${SLUICE_POSTGRES_BIN:-}/postgres" "$(command -v postgres || true)" "${CONDA_PREFIX:-}/bin/postgres" \
@@ -34,7 +44,7 @@ postgres_present() {
 		/opt/homebrew/opt/postgresql*/bin/postgres /usr/local/opt/postgresql*/bin/postgres \
 		/home/linuxbrew/.linuxbrew/opt/postgresql*/bin/postgres; do
 		major=$("$program" --version 2>/dev/null | sed -n 's/.*(PostgreSQL) \([0-9]*\).*/\1/p')
-		[ "${major:-0}" -lt 15 ] || return 0
+		[ "${major:-0}" -ge 15 ] && usable "$program" && return 0
 	done
 	return 1
 }

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"syscall"
 )
 
 // minMajor is the oldest PostgreSQL that Sluice runs on.
@@ -18,6 +19,8 @@ const minMajor = 15
 
 // ErrNotInstalled means that no usable PostgreSQL binaries were found.
 var ErrNotInstalled = fmt.Errorf("PostgreSQL %d or newer is not installed", minMajor)
+
+var errUnreadable = errors.New("PostgreSQL refuses to run as root, and no other user can read this installation")
 
 var versionPattern = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 
@@ -32,19 +35,26 @@ func (i installation) program(name string) string { return filepath.Join(i.binDi
 // findInstallation picks binaries of the given major version or, for a new
 // cluster (major 0), the newest ones.
 func findInstallation(ctx context.Context, binDir string, major int) (installation, error) {
-	var found []installation
+	var (
+		found      []installation
+		unreadable string
+	)
 	for _, dir := range searchDirs(binDir) {
-		candidate, ok := inspect(ctx, dir)
-		if ok && candidate.major == major {
+		switch candidate, err := inspect(ctx, dir); {
+		case errors.Is(err, errUnreadable):
+			unreadable = dir
+		case err != nil || candidate.major < minMajor:
+		case candidate.major == major:
 			return candidate, nil
-		}
-		if ok && candidate.major >= minMajor {
+		default:
 			found = append(found, candidate)
 		}
 	}
 	switch {
 	case ctx.Err() != nil:
 		return installation{}, ctx.Err()
+	case len(found) == 0 && unreadable != "":
+		return installation{}, fmt.Errorf("%s: %w. Install one for all users: %s", unreadable, errUnreadable, installCommand())
 	case len(found) == 0 && binDir != "":
 		return installation{}, fmt.Errorf("SLUICE_POSTGRES_BIN: %s holds no initdb and postgres of version %d or newer", binDir, minMajor)
 	case len(found) == 0:
@@ -57,26 +67,37 @@ func findInstallation(ctx context.Context, binDir string, major int) (installati
 	return slices.MaxFunc(found, func(a, b installation) int { return a.major - b.major }), nil
 }
 
-func inspect(ctx context.Context, dir string) (installation, bool) {
+func inspect(ctx context.Context, dir string) (installation, error) {
 	// Follow links, so that initdb and psql come from the same installation.
 	postgres, err := filepath.EvalSymlinks(filepath.Join(dir, "postgres"))
 	if err != nil {
-		return installation{}, false
+		return installation{}, err
 	}
 	if postgres, err = filepath.Abs(postgres); err != nil {
-		return installation{}, false
+		return installation{}, err
 	}
 	found := installation{binDir: filepath.Dir(postgres)}
 	if _, err := exec.LookPath(found.program("initdb")); err != nil {
-		return installation{}, false
+		return installation{}, err
 	}
-	output, err := exec.CommandContext(ctx, postgres, "--version").Output()
+
+	// Asking as the user who would run it passes over a conda environment in /root.
+	cmd := exec.CommandContext(ctx, postgres, "--version")
+	cmd.Dir = "/"
+	if os.Geteuid() == 0 {
+		account, _ := unprivilegedAccount() // the launcher reports that there is none
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: account}
+	}
+	output, err := cmd.Output()
+	if errors.Is(err, syscall.EACCES) && os.Geteuid() == 0 {
+		return installation{}, errUnreadable
+	}
 	match := versionPattern.FindSubmatch(output)
-	if err != nil || match == nil {
-		return installation{}, false
+	if match == nil {
+		return installation{}, errors.Join(fmt.Errorf("%s printed no version", postgres), err)
 	}
 	found.major, err = strconv.Atoi(string(match[1]))
-	return found, err == nil
+	return found, err
 }
 
 // searchDirs lists where PostgreSQL's programs may be, most deliberate first.

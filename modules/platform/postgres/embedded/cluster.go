@@ -159,7 +159,7 @@ func (c *cluster) start(ctx context.Context) (<-chan error, error) {
 			exited <- cmp.Or(cmd.Wait(), errors.New("exit status 0"))
 		}
 	}()
-	return exited, launcher.explain(<-started)
+	return exited, <-started
 }
 
 // arguments are the settings that postgresql.conf must not change.

@@ -98,12 +98,12 @@ func (c *cluster) build(ctx context.Context, binaries installation, staging, loc
 	// Text sorts by bytes, which is fastest and survives a C library upgrade.
 	initdb := launcher.command(ctx, "initdb", "--username="+superuser, "--auth-local=trust", "--auth-host=reject",
 		"--encoding=UTF8", "--locale=C", "--lc-ctype="+locale, "--no-sync", "--no-instructions")
-	if err := launcher.run(initdb); err != nil {
+	if err := run(initdb); err != nil {
 		return err
 	}
 	single := launcher.command(ctx, "postgres", "--single", "-F", "-c", "exit_on_error=on", superuser)
 	single.Stdin = strings.NewReader(bootstrap)
-	if err := launcher.run(single); err != nil {
+	if err := run(single); err != nil {
 		return err
 	}
 	if err := appendTuning(staging); err != nil {
@@ -112,13 +112,13 @@ func (c *cluster) build(ctx context.Context, binaries installation, staging, loc
 	if c.config.Disposable {
 		return nil
 	}
-	return launcher.run(launcher.command(ctx, "initdb", "--sync-only"))
+	return run(launcher.command(ctx, "initdb", "--sync-only"))
 }
 
-func (l *launcher) run(cmd *exec.Cmd) error {
+func run(cmd *exec.Cmd) error {
 	output, err := cmd.CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("%s: %w: %s", filepath.Base(cmd.Path), l.explain(err), lastLines(output))
+		return fmt.Errorf("%s: %w: %s", filepath.Base(cmd.Path), err, lastLines(output))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package embedded
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -113,12 +112,4 @@ func (l *launcher) command(ctx context.Context, program string, args ...string) 
 		}
 	}
 	return cmd
-}
-
-// explain adds the likely cause to a failure to execute a program.
-func (l *launcher) explain(err error) error {
-	if l.account != nil && errors.Is(err, fs.ErrPermission) {
-		return fmt.Errorf("%w: PostgreSQL runs as user %d, who must be able to read %s", err, l.account.Uid, l.binDir)
-	}
-	return err
 }
