@@ -33,6 +33,7 @@ func rootCommand() *cli.Command {
 			userCommand(),
 			credentialsCommand(),
 			psqlCommand(),
+			benchCommand(),
 			versionCommand(),
 		},
 		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // exiting is main's job
