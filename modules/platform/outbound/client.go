@@ -1,0 +1,141 @@
+// Package outbound makes the HTTP client through which Sluice calls anything else.
+//
+// The client bounds each attempt in time, repeats the failures that may pass, and
+// keeps a circuit breaker for each destination. Given a [Guard], it also refuses
+// to connect to private addresses: use one for every URL that a tenant supplied.
+package outbound
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+)
+
+// Config overrides the client's defaults. The zero value of a field means its default.
+type Config struct {
+	// Guard, if set, decides which addresses may be reached. A guarded client uses
+	// no proxy, or the guard would see the proxy's address and not the destination's.
+	Guard *Guard
+	// NoRedirects returns a redirect as the answer, instead of following it.
+	NoRedirects bool
+
+	// ConnectTimeout is for a loopback or private address: 200 ms.
+	ConnectTimeout time.Duration
+	// InternetConnectTimeout is for any other, and covers looking up the name: 5 s.
+	InternetConnectTimeout time.Duration
+	// RequestTimeout bounds one attempt, from connecting to the end of the answer's body: 5 s.
+	RequestTimeout time.Duration
+
+	// Attempts counts the first one too: 3. A request with a body but no GetBody gets one.
+	Attempts int
+	// Backoff is the first pause, 50 ms. It doubles up to MaxBackoff, 1 s, and varies by a tenth.
+	Backoff, MaxBackoff time.Duration
+	// MaxRetryAfter is the longest Retry-After that is waited out: 30 s. An answer
+	// that asks for more, or for more than the context has left, goes to the caller.
+	MaxRetryAfter time.Duration
+
+	// The breaker opens when more than BreakerErrorRate (0.05) of the calls in
+	// BreakerWindow (10 s) failed, given BreakerMinCalls (20). It rests for
+	// BreakerRest (30 s), and closes after BreakerProbes (5) good calls in a row.
+	BreakerErrorRate               float64
+	BreakerWindow, BreakerRest     time.Duration
+	BreakerMinCalls, BreakerProbes uint
+}
+
+func (c Config) withDefaults() Config {
+	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, 200*time.Millisecond)
+	c.InternetConnectTimeout = cmp.Or(c.InternetConnectTimeout, 5*time.Second)
+	c.RequestTimeout = cmp.Or(c.RequestTimeout, 5*time.Second)
+	c.Attempts = cmp.Or(c.Attempts, 3)
+	c.Backoff = cmp.Or(c.Backoff, 50*time.Millisecond)
+	c.MaxBackoff = cmp.Or(c.MaxBackoff, time.Second)
+	c.MaxRetryAfter = cmp.Or(c.MaxRetryAfter, 30*time.Second)
+	c.BreakerErrorRate = cmp.Or(c.BreakerErrorRate, 0.05)
+	c.BreakerWindow = cmp.Or(c.BreakerWindow, 10*time.Second)
+	c.BreakerRest = cmp.Or(c.BreakerRest, 30*time.Second)
+	c.BreakerMinCalls = cmp.Or(c.BreakerMinCalls, 20)
+	c.BreakerProbes = cmp.Or(c.BreakerProbes, 5)
+	return c
+}
+
+// New returns a client. Keep it: it holds the connections and the breakers.
+func New(config Config) *http.Client {
+	config = config.withDefaults()
+	base := &http.Transport{
+		DialContext:         config.dial,
+		ForceAttemptHTTP2:   true,
+		TLSHandshakeTimeout: config.RequestTimeout,
+		MaxIdleConns:        100,
+		MaxIdleConnsPerHost: 8,
+		IdleConnTimeout:     time.Minute,
+	}
+	if config.Guard == nil {
+		base.Proxy = http.ProxyFromEnvironment
+	}
+	client := &http.Client{Transport: &transport{
+		config:   config,
+		base:     base,
+		breakers: otter.Must(&otter.Options[string, *breaker]{MaximumSize: maxDestinations}),
+	}}
+	if config.NoRedirects {
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
+	return client
+}
+
+// transport sees each hop of a redirect as a call of its own.
+type transport struct {
+	config   Config
+	base     *http.Transport
+	breakers *otter.Cache[string, *breaker]
+}
+
+func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	breaker, _ := t.breakers.ComputeIfAbsent(request.URL.Scheme+"://"+request.URL.Host, func() (*breaker, bool) {
+		return newBreaker(t.config), false
+	})
+	if !breaker.TryAcquirePermit() {
+		if request.Body != nil {
+			_ = request.Body.Close()
+		}
+		return nil, ErrBreakerOpen
+	}
+	response, err := t.retry(request)
+	breaker.record(response, err)
+	return response, err
+}
+
+// CloseIdleConnections is what [http.Client.CloseIdleConnections] looks for.
+func (t *transport) CloseIdleConnections() { t.base.CloseIdleConnections() }
+
+func (t *transport) attempt(request *http.Request, isRepeat bool) (response *http.Response, err error) {
+	ctx, cancel := context.WithTimeout(request.Context(), t.config.RequestTimeout)
+	request = request.WithContext(ctx)
+	if isRepeat && request.GetBody != nil {
+		request.Body, err = request.GetBody()
+	}
+	if err == nil {
+		response, err = t.base.RoundTrip(request)
+	}
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	response.Body = cancelOnClose{response.Body, cancel}
+	return response, nil
+}
+
+type cancelOnClose struct {
+	io.ReadCloser
+
+	cancel context.CancelFunc
+}
+
+func (b cancelOnClose) Close() error {
+	defer b.cancel()
+	return b.ReadCloser.Close()
+}
