@@ -1,0 +1,99 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sluice/modules/platform/fault"
+)
+
+// Validation errors quote the caller's keys, so their number and length are capped.
+const (
+	maxCauses       = 5
+	maxDetailLength = 1000
+)
+
+// Problem is the body of every error.
+type Problem struct { //nolint:errname // it names the schema in the OpenAPI document
+	Detail string `json:"detail" doc:"What went wrong, for people."`
+	Code   string `json:"code" doc:"A stable name, for programs."`
+
+	status int
+	header http.Header
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+// GetStatus makes a Problem a [huma.StatusError].
+func (p *Problem) GetStatus() int { return p.status }
+
+var statuses = map[fault.Kind]int{
+	fault.Internal:        http.StatusInternalServerError,
+	fault.Invalid:         http.StatusBadRequest,
+	fault.Unauthenticated: http.StatusUnauthorized,
+	fault.Forbidden:       http.StatusForbidden,
+	fault.NotFound:        http.StatusNotFound,
+	fault.Conflict:        http.StatusConflict,
+	fault.TooLarge:        http.StatusRequestEntityTooLarge,
+	fault.Throttled:       http.StatusTooManyRequests,
+	fault.Unavailable:     http.StatusServiceUnavailable,
+}
+
+// retryHinter is an error that knows when the call is worth repeating.
+type retryHinter interface {
+	error
+	RetryAfter() time.Duration
+}
+
+// explain turns an error into what its caller may see, and logs what it may not.
+func (g *Group) explain(ctx context.Context, route string, err error) *Problem {
+	known := fault.From(err)
+	problem := &Problem{Detail: known.Message, Code: known.Code, status: statuses[known.Kind], header: http.Header{}}
+	switch known.Kind {
+	case fault.Internal:
+		problem.Code = "internal"
+		g.logger.ErrorContext(ctx, "request failed", "route", route, "error", err)
+	case fault.Unavailable:
+		problem.Code = "unavailable"
+		problem.header.Set("Retry-After", "1")
+		if ctx.Err() == nil {
+			g.logger.WarnContext(ctx, "request refused for now", "route", route, "error", err)
+		}
+	case fault.Unauthenticated:
+		// A Basic challenge would make browsers open their own login dialog.
+		problem.header.Set("WWW-Authenticate", `Bearer realm="sluice"`)
+	}
+	if hinter, ok := errors.AsType[retryHinter](err); ok {
+		problem.header.Set("Retry-After", strconv.Itoa(int(math.Ceil(hinter.RetryAfter().Seconds()))))
+	}
+	return problem
+}
+
+// newProblem renders huma's own errors, which all come from reading a request.
+// It names each cause and leaves out the offending value, which may be a secret.
+func newProblem(status int, message string, causes ...error) huma.StatusError {
+	switch status {
+	case http.StatusUnsupportedMediaType:
+		return &Problem{Detail: "Send the body with Content-Type: application/json.", Code: "unsupported_media_type", status: status}
+	case http.StatusRequestEntityTooLarge:
+		return &Problem{Detail: message, Code: "too_large", status: status}
+	case http.StatusRequestTimeout:
+		return &Problem{Detail: message, Code: "timeout", status: status}
+	}
+	var named []string
+	for _, cause := range causes[:min(len(causes), maxCauses)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			named = append(named, strings.TrimPrefix(detail.Location, "body.")+": "+detail.Message)
+		}
+	}
+	detail := cmp.Or(strings.Join(named, "; "), message)
+	return &Problem{Detail: strings.ToValidUTF8(detail[:min(len(detail), maxDetailLength)], "…"), Code: "invalid", status: http.StatusBadRequest}
+}

@@ -1,0 +1,109 @@
+package httpapi
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+	"github.com/google/uuid"
+
+	"sluice/modules/platform/fault"
+)
+
+var (
+	errCrossSite     = fault.New(fault.Forbidden, "cross_site", "A page on another site may not make this call.")
+	errOperatorOff   = fault.New(fault.NotFound, "not_found", "The operator API is off; SLUICE_ADMIN_TOKEN turns it on.")
+	errOperatorToken = fault.New(fault.Unauthenticated, "invalid_credentials", "The admin token is missing or wrong.")
+)
+
+// Request is what a handler may need to know of its request, beside its input.
+type Request struct {
+	// BaseURL is where the caller reaches this server, with no trailing slash.
+	BaseURL string
+	// Secure says that the caller's side of the connection is HTTPS.
+	Secure bool
+	// Address is the caller's, as told by trusted proxies only.
+	Address netip.Addr
+}
+
+type (
+	requestKey  struct{}
+	tenantIDKey struct{}
+)
+
+// RequestFrom describes the request of a handler's context.
+func RequestFrom(ctx context.Context) Request {
+	request, _ := ctx.Value(requestKey{}).(Request)
+	return request
+}
+
+// WithTenantID is for the guards of [TenantRoutes].
+func WithTenantID(ctx context.Context, id uuid.UUID) context.Context {
+	return context.WithValue(ctx, tenantIDKey{}, id)
+}
+
+// TenantID returns the tenant that a request to one of the [TenantRoutes] acts for. It panics on any other.
+func TenantID(ctx context.Context) uuid.UUID { return ctx.Value(tenantIDKey{}).(uuid.UUID) }
+
+// BearerToken returns the token of an Authorization: Bearer header, or "".
+func BearerToken(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// admission is the first guard of every route: it refuses cross-site writes and describes the request.
+func admission(publicURL string) (Guard, error) {
+	crossOrigin := http.NewCrossOriginProtection()
+	if publicURL != "" {
+		// A proxy may rewrite Host, and then the app's own origin would look foreign.
+		public, err := url.Parse(publicURL)
+		if err == nil {
+			err = crossOrigin.AddTrustedOrigin(public.Scheme + "://" + public.Host)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("SLUICE_PUBLIC_URL: %w", err)
+		}
+	}
+
+	return func(c *gin.Context) (context.Context, error) {
+		c.Header("Cache-Control", "no-store")
+		c.Header("X-Content-Type-Options", "nosniff")
+		if crossOrigin.Check(c.Request) != nil {
+			return nil, errCrossSite
+		}
+		request := Request{BaseURL: publicURL, Secure: c.Request.TLS != nil || strings.HasPrefix(publicURL, "https:")}
+		switch {
+		case publicURL != "":
+		case request.Secure:
+			request.BaseURL = "https://" + c.Request.Host
+		default:
+			request.BaseURL = "http://" + c.Request.Host
+		}
+		request.Address, _ = netip.ParseAddr(c.ClientIP()) // callers without one share the zero address
+		return context.WithValue(c.Request.Context(), requestKey{}, request), nil
+	}, nil
+}
+
+func operatorGuard(token string) Guard {
+	// Digests have one length, so the comparison does not tell the token's.
+	wanted := sha256.Sum256([]byte(token))
+	return func(c *gin.Context) (context.Context, error) {
+		if token == "" {
+			return nil, errOperatorOff
+		}
+		given := sha256.Sum256([]byte(BearerToken(c.Request)))
+		if subtle.ConstantTimeCompare(given[:], wanted[:]) != 1 {
+			return nil, errOperatorToken
+		}
+		return c.Request.Context(), nil
+	}
+}

@@ -1,0 +1,67 @@
+package httpapi
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+)
+
+const (
+	streamBufferSize = 64 << 10
+
+	// stallTimeout frees a stream whose client has stopped reading.
+	stallTimeout = time.Minute
+)
+
+// Stream adds a route whose answer is written bit by bit, in constant memory.
+//
+// If write fails before anything has been sent, the caller gets an ordinary
+// error. After that the connection is broken, so that half an answer cannot pass for a whole one.
+func Stream(g *Group, route Route, contentType string, write func(context.Context, io.Writer) error) {
+	respond := func(ctx huma.Context) {
+		c := humagin.Unwrap(ctx)
+		buffered := bufio.NewWriterSize(streamWriter{c, contentType}, streamBufferSize)
+		err := write(ctx.Context(), buffered)
+		if err == nil {
+			err = buffered.Flush()
+		}
+		switch {
+		case err == nil:
+			c.Header("Content-Type", contentType) // for an empty answer
+			_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Time{})
+		case !c.Writer.Written():
+			g.refuse(ctx, err)
+		default:
+			g.logger.WarnContext(ctx.Context(), "answer cut short", "route", ctx.Operation().Path, "error", err)
+			panic(http.ErrAbortHandler)
+		}
+	}
+	Handle(g, route, func(context.Context, *None) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: respond}, nil
+	})
+}
+
+type streamWriter struct {
+	c           *gin.Context
+	contentType string
+}
+
+func (w streamWriter) Write(data []byte) (int, error) {
+	w.c.Header("Content-Type", w.contentType)
+	_ = http.NewResponseController(w.c.Writer).SetWriteDeadline(time.Now().Add(stallTimeout)) // the write reports a closed connection
+	return w.c.Writer.Write(data)
+}
+
+// Section is a module's part of a tenant's export: a key of the document, and its list.
+type Section struct {
+	Name string
+	// Records emits, one at a time, the values that the request's tenant has stored,
+	// and stops at emit's first error. It holds no connection or transaction while it emits.
+	Records func(ctx context.Context, emit func(record any) error) error
+}
