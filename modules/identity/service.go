@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/singleflight"
 
 	"sluice/modules/identity/internal/db"
 	"sluice/modules/platform/postgres"
@@ -22,13 +23,15 @@ import (
 
 // Service manages tenants, keys and users. It is safe for concurrent use.
 type Service struct {
-	db      *postgres.DB
-	keyring *secrets.Keyring
-	logger  *slog.Logger
-	keys    *keyCache
-	hasher  *hasher
+	db       *postgres.DB
+	keyring  *secrets.Keyring
+	logger   *slog.Logger
+	keys     *keyCache
+	hasher   *hasher
+	throttle *throttle
 
-	creations chan struct{} // holds a token for each tenant being created
+	creations   chan struct{}      // holds a token for each tenant being created
+	firstLogins singleflight.Group // by e-mail
 
 	lifetime context.Context // ends the background work
 	stop     context.CancelFunc
@@ -36,9 +39,10 @@ type Service struct {
 	running  sync.WaitGroup
 }
 
-// New returns a service that is ready for use. A node that serves requests also calls [Service.Start].
+// New returns a service that is ready for use. A node that serves requests also calls
+// [Service.Start]. The keyring may be nil for work that touches no key or session.
 func New(database *postgres.DB, keyring *secrets.Keyring, logger *slog.Logger) *Service {
-	s := &Service{db: database, keyring: keyring, logger: logger, hasher: newHasher()}
+	s := &Service{db: database, keyring: keyring, logger: logger, hasher: newHasher(), throttle: newThrottle()}
 	s.creations = make(chan struct{}, concurrentCreations)
 	s.keys = newKeyCache(s.loadKey)
 	s.lifetime, s.stop = context.WithCancel(context.Background())

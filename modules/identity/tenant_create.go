@@ -108,30 +108,6 @@ func (s *Service) EnsureTenant(ctx context.Context, spec NewTenant) (*Key, error
 	return key, err
 }
 
-// tenantOfEmail returns the tenant of a normalized address, and creates it if there is none.
-func (s *Service) tenantOfEmail(ctx context.Context, email string) (*Tenant, error) {
-	find := func() (*Tenant, error) {
-		row, err := read(ctx, s, func(ctx context.Context, q *db.Queries) (db.ControlTenant, error) {
-			return q.TenantGetByEmail(ctx, email)
-		})
-		if err != nil {
-			return nil, whenAbsent(err, ErrNoTenant)
-		}
-		return s.tenantFrom(row), nil
-	}
-	if tenant, err := find(); !errors.Is(err, ErrNoTenant) {
-		return tenant, err
-	}
-	key, err := s.CreateTenant(ctx, NewTenant{Name: email, Email: email})
-	switch {
-	case errors.Is(err, errEmailInUse):
-		return find()
-	case err != nil:
-		return nil, err
-	}
-	return key.Tenant, nil
-}
-
 // reserveSchema also looks for conflicts, only to spare building a schema in vain: the constraints decide.
 func (s *Service) reserveSchema(ctx context.Context, id uuid.UUID, spec *NewTenant) error {
 	ctx, cancel := context.WithTimeout(ctx, quickTimeout)

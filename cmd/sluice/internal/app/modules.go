@@ -5,7 +5,11 @@ import (
 	"net/http"
 
 	"sluice/modules/billing"
+	billingapi "sluice/modules/billing/api"
 	"sluice/modules/identity"
+	identityapi "sluice/modules/identity/api"
+	"sluice/modules/identity/outside"
+	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/jobs"
 	"sluice/web"
@@ -42,6 +46,19 @@ func (a *App) newAPI() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	api, err := httpapi.New(engine, httpapi.Config{
+		AdminToken: a.config.AdminToken, PublicURL: a.config.PublicURL, Version: Version(), Logger: a.logger,
+	})
+	if err != nil {
+		return nil, err
+	}
+	verifier := outside.New(outside.Config{
+		JWKSURL: a.config.JWKSURL, Issuer: a.config.JWTIssuer, Audience: a.config.JWTAudience, Validators: a.config.TokenValidators,
+	}, a.logger)
+	a.onStop(func() error { verifier.Close(); return nil })
+
+	routes := identityapi.Register(api, a.Identity, verifier, billingapi.Section(a.Billing))
+	billingapi.Register(routes, a.Billing)
 	return engine, nil
 }
 

@@ -1,0 +1,96 @@
+// Package outside decides whose token a bearer token is, when another identity
+// provider issued it: by its signature against a JWKS, or by asking validators.
+// It knows nothing of tenants.
+package outside
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/outbound"
+)
+
+const (
+	maxTokenLength = 16 << 10
+	maxAnswerBytes = 1 << 20
+
+	// askTimeout bounds the wait for one validator or the JWKS, retries included: a request is waiting.
+	askTimeout = 5 * time.Second
+)
+
+// The reasons why a token does not count.
+var (
+	ErrNotAccepted = fault.New(fault.Unauthenticated, "invalid_token", "The token is not accepted.")
+	ErrNoEmail     = fault.New(fault.Unauthenticated, "invalid_token", "The token names no email address.")
+	ErrUnverified  = fault.New(fault.Unauthenticated, "invalid_token", "The token's email address is not verified.")
+	ErrUnreachable = fault.New(fault.Unavailable, "unavailable", "The token cannot be checked now; try again.")
+)
+
+// Config says who is trusted. With neither a JWKS nor validators, no token counts.
+type Config struct {
+	// JWKSURL needs Issuer and Audience.
+	JWKSURL, Issuer, Audience string
+	// Validators are URLs, asked in order.
+	Validators []string
+}
+
+// Verifier checks tokens. It is safe for concurrent use, and calls nobody until it gets one.
+type Verifier struct {
+	client     *http.Client
+	now        func() time.Time
+	jwks       *jwks       // nil if not configured
+	validators *validators // likewise
+}
+
+// New returns a verifier.
+func New(config Config, logger *slog.Logger) *Verifier {
+	// A redirect would carry the token elsewhere, or to a login page that answers 200.
+	v := &Verifier{client: outbound.New(outbound.Config{NoRedirects: true}), now: time.Now}
+	if config.JWKSURL != "" {
+		v.jwks = newJWKS(config, v.client, logger)
+	}
+	if len(config.Validators) > 0 {
+		v.validators = newValidators(config.Validators, v.client, logger)
+	}
+	return v
+}
+
+// Close drops the idle connections.
+func (v *Verifier) Close() { v.client.CloseIdleConnections() }
+
+// Email returns the address of the token's owner.
+func (v *Verifier) Email(ctx context.Context, token string) (string, error) {
+	if token == "" || len(token) > maxTokenLength || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", ErrNotAccepted
+	}
+	now := v.now()
+
+	// The claims count for nothing until someone vouches for the token. A token that is no JWT has none.
+	claims := jwt.MapClaims{}
+	_, _, _ = jwt.NewParser(jwt.WithJSONNumber()).ParseUnverified(token, claims)
+	if expiry, err := claims.GetExpirationTime(); err != nil || expiry != nil && !now.Before(expiry.Time) {
+		return "", ErrNotAccepted
+	}
+	claimed := personFrom(claims)
+
+	var err error = ErrNotAccepted
+	if v.jwks != nil {
+		if err = v.jwks.verify(ctx, token, now); err == nil && (claimed.email != "" || v.validators == nil) {
+			return claimed.verifiedEmail()
+		}
+	}
+	if v.validators == nil {
+		return "", err
+	}
+	vouched, err := v.validators.verdict(ctx, token, now)
+	if err != nil {
+		return "", err
+	}
+	return vouched.over(claimed).verifiedEmail()
+}
