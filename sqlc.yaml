@@ -31,3 +31,14 @@ sql:
       go:
         <<: *go
         out: modules/billing/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/queue
+    gen:
+      go:
+        <<: *go
+        out: modules/queue/internal/db
+        # pgtype.UUID is kept here: pgx encodes it without a detour through text.
+        overrides:
+          - { db_type: timestamptz, go_type: time.Time }
+          - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }

@@ -6,10 +6,13 @@ CREATE TABLE "Queues" (
     -- The attributes that callers set, by their SQS names, defaults included.
     "Attributes"        jsonb NOT NULL,
     "Tags"              jsonb NOT NULL,
+    -- The queue that the redrive policy names. It need not exist.
+    "DeadLetterName"    text COLLATE "C",
     -- Set once a standard queue is sent a message with a group.
     "Grouped"           boolean NOT NULL DEFAULT false,
     -- Messages up to this "Seq" are purged, and only wait to be reclaimed.
     "PurgedSeq"         bigint NOT NULL DEFAULT 0,
+    "ReclaimedSeq"      bigint NOT NULL DEFAULT 0,
     "PurgedAt"          timestamptz,
     "CreatedAt"         timestamptz NOT NULL DEFAULT now(),
     "ModifiedAt"        timestamptz NOT NULL DEFAULT now()
@@ -35,7 +38,7 @@ CREATE TABLE "Messages" (
     "MessageId"        uuid NOT NULL,
     "ReceiveCount"     integer NOT NULL DEFAULT 0,
     "Encrypted"        boolean NOT NULL,
-    "GroupId"          text COLLATE "C",
+    "GroupId"          text COLLATE "C", -- in a "Grouped" queue, no group is the empty one
     "DedupId"          text COLLATE "C", -- set exactly in FIFO queues
     "DeadLetterSource" text,
     "TraceHeader"      text,
@@ -73,7 +76,8 @@ CREATE TABLE "MessageGroups" (
     vacuum_truncate = false
 );
 
-CREATE INDEX "MessageGroups_Available" ON "MessageGroups" ("QueueId", "AvailableAt");
+-- The predicate is always true. It keeps the planner from using this index for a lookup by key.
+CREATE INDEX "MessageGroups_Available" ON "MessageGroups" ("QueueId", "AvailableAt") WHERE "AvailableAt" IS NOT NULL;
 
 CREATE TABLE "Deduplications" (
     "QueueId"   bigint NOT NULL,

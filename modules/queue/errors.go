@@ -30,10 +30,13 @@ func missingParameter(name string) error {
 	return fault.New(fault.Invalid, CodeMissingParameter, "The request must contain the parameter %s.", name)
 }
 
-// checkRange accepts a parameter that is absent, or within its bounds.
-func checkRange(name string, value *int, low, high int) error {
-	if value != nil && (*value < low || *value > high) {
-		return invalidParameter("Value %d for parameter %s is invalid: it must be between %d and %d.", *value, name, low, high)
+// inRange returns a numeric parameter if it is within its bounds, or fallback if it is absent.
+func inRange(name string, value *int, low, high, fallback int32) (int32, error) {
+	if value == nil {
+		return fallback, nil
 	}
-	return nil
+	if *value < int(low) || *value > int(high) {
+		return 0, invalidParameter("Value %d for parameter %s is invalid: it must be between %d and %d.", *value, name, low, high)
+	}
+	return int32(*value), nil //nolint:gosec // checked just above
 }

@@ -1,0 +1,153 @@
+package queue
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/postgres"
+	"sluice/modules/queue/internal/db"
+)
+
+const maxIDLength = 128
+
+// envelope is a message that has passed every check, in the form in which it is stored.
+type envelope struct {
+	id               uuid.UUID
+	delay            int32
+	group, dedupID   string
+	traceHeader      string
+	encrypted        bool
+	body, attributes []byte
+
+	sent Sent // a FIFO round completes it
+}
+
+// Size is the message's size as SQS counts it.
+func (m Outgoing) Size() int {
+	size := len(m.Body)
+	for _, attribute := range m.Attributes {
+		size += attribute.Size()
+	}
+	return size
+}
+
+// wrap checks a message against its queue's rules and prepares it for storage. Every send goes through it.
+func (s *Service) wrap(q *queue, message Outgoing) (*envelope, error) {
+	switch {
+	case message.Body == "":
+		return nil, missingParameter("MessageBody")
+	case message.Size() > q.maxSize:
+		return nil, invalidParameter("The message is %d bytes, and this queue allows %d.", message.Size(), q.maxSize)
+	case !validText(message.Body):
+		return nil, fault.New(fault.Invalid, CodeInvalidMessageContents, "The message body holds a character that is not allowed. "+
+			"The allowed ones are #x9, #xA, #xD, #x20 to #xD7FF, #xE000 to #xFFFD and #x10000 to #x10FFFF.")
+	}
+	if err := checkAttributes(message.Attributes); err != nil {
+		return nil, err
+	}
+	trace, err := traceHeader(message)
+	if err != nil {
+		return nil, err
+	}
+	e := &envelope{id: uuid.New(), traceHeader: trace, body: []byte(message.Body), attributes: encodeAttributes(message.Attributes)}
+	if err := e.address(q, message); err != nil {
+		return nil, err
+	}
+
+	e.sent = Sent{
+		MessageID:             e.id.String(),
+		MD5OfBody:             digest(e.body),
+		MD5OfAttributes:       digest(e.attributes),
+		MD5OfSystemAttributes: AttributesMD5(message.SystemAttributes),
+	}
+	if q.encrypted {
+		e.encrypted, e.body = true, s.keyring.Seal(e.body, binding(q.scope, e.id, 'b'))
+		if e.attributes != nil {
+			e.attributes = s.keyring.Seal(e.attributes, binding(q.scope, e.id, 'a'))
+		}
+	}
+	return e, nil
+}
+
+// address sets the delay, the group and the deduplication id.
+func (e *envelope) address(q *queue, message Outgoing) (err error) {
+	if e.delay, err = inRange("DelaySeconds", message.DelaySeconds, 0, maxDelay, q.delay); err != nil {
+		return err
+	}
+	if e.group, err = optionalID("MessageGroupId", message.GroupID); err != nil {
+		return err
+	}
+	if !q.fifo {
+		if message.DeduplicationID != nil {
+			return invalidParameter("The parameter MessageDeduplicationId applies to FIFO queues only.")
+		}
+		return nil
+	}
+
+	if e.dedupID, err = optionalID("MessageDeduplicationId", message.DeduplicationID); err != nil {
+		return err
+	}
+	switch {
+	case e.group == "":
+		return missingParameter("MessageGroupId")
+	case orZero(message.DelaySeconds) != 0:
+		return invalidParameter("A message in a FIFO queue cannot have its own DelaySeconds; set the queue's instead.")
+	case e.dedupID == "" && !q.contentDedup:
+		return errNoDeduplicationID
+	case e.dedupID == "":
+		sum := sha256.Sum256(e.body)
+		e.dedupID = hex.EncodeToString(sum[:])
+	}
+	e.delay = q.delay
+	return nil
+}
+
+var errNoDeduplicationID = invalidParameter("The queue must have ContentBasedDeduplication enabled, or the message a MessageDeduplicationId.")
+
+func optionalID(name string, id *string) (string, error) {
+	if id != nil && (*id == "" || len(*id) > maxIDLength || strings.ContainsFunc(*id, func(r rune) bool { return r < '!' || r > '~' })) {
+		return "", invalidParameter("The parameter %s must be 1 to %d ASCII letters, digits or punctuation marks.", name, maxIDLength)
+	}
+	return orZero(id), nil
+}
+
+// binding ties a ciphertext to its tenant, message and column. It leaves out the queue, so that dead letters move unopened.
+func binding(scope *postgres.Scope, messageID uuid.UUID, column byte) []byte {
+	tenant := scope.ID()
+	return append(append(append(make([]byte, 0, 33), tenant[:]...), messageID[:]...), column)
+}
+
+// unwrap reads a stored message. It leaves out the receipt handle and the sender.
+func (s *Service) unwrap(scope *postgres.Scope, row *db.TenantMessage) (message Message, err error) {
+	id, body, attributes := uuid.UUID(row.MessageId.Bytes), row.Body, row.Attributes
+	if row.Encrypted {
+		if body, err = s.keyring.Open(body, binding(scope, id, 'b')); err == nil && attributes != nil {
+			attributes, err = s.keyring.Open(attributes, binding(scope, id, 'a'))
+		}
+	}
+	if err == nil {
+		message.Attributes, err = decodeAttributes(attributes)
+	}
+	if err != nil {
+		return Message{}, fmt.Errorf("read message %s: %w", id, err)
+	}
+
+	message.ID = id.String()
+	message.Body, message.MD5OfBody = string(body), digest(body)
+	message.SentAt, message.FirstReceivedAt = row.SentAt, orZero(row.FirstReceivedAt)
+	message.ReceiveCount = int(row.ReceiveCount)
+	message.GroupID, message.DeduplicationID = orZero(row.GroupId), orZero(row.DedupId)
+	message.DeadLetterSource, message.TraceHeader = orZero(row.DeadLetterSource), orZero(row.TraceHeader)
+	if row.DedupId != nil {
+		message.SequenceNumber = sequenceNumber(row.Seq)
+	}
+	return message, nil
+}
+
+// sequenceNumber has 20 digits and no leading zero, so it sorts the same as text and as a number.
+func sequenceNumber(seq int64) string { return fmt.Sprintf("1%019d", seq) }

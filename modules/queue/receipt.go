@@ -1,0 +1,69 @@
+package queue
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/binary"
+	"hash"
+	"sync"
+
+	"sluice/modules/platform/fault"
+)
+
+const (
+	receiptHeadSize = 8 + 4
+	receiptMACSize  = 18
+	maxHandleLength = (receiptHeadSize+maxIDLength+receiptMACSize)*4/3 + 1
+)
+
+var handleEncoding = base64.RawURLEncoding.Strict()
+
+// receipt names one delivery of a message.
+type receipt struct {
+	seq   int64
+	count int32
+	group string // in a FIFO queue, the lock to take
+}
+
+// receiptSigner turns receipts into handles that only their own queue accepts, so a forged one costs no query.
+type receiptSigner struct{ macs sync.Pool }
+
+func newReceiptSigner(key []byte) *receiptSigner {
+	return &receiptSigner{macs: sync.Pool{New: func() any { return hmac.New(sha256.New, key) }}}
+}
+
+func (s *receiptSigner) sign(q *queue, r receipt) string {
+	payload := make([]byte, 0, receiptHeadSize+len(r.group)+receiptMACSize)
+	payload = binary.BigEndian.AppendUint64(payload, uint64(r.seq))   //nolint:gosec // positive
+	payload = binary.BigEndian.AppendUint32(payload, uint32(r.count)) //nolint:gosec // positive
+	payload = append(payload, r.group...)
+	return handleEncoding.EncodeToString(append(payload, s.mac(q, payload)...))
+}
+
+func (s *receiptSigner) verify(q *queue, handle string) (receipt, error) {
+	if handle == "" {
+		return receipt{}, missingParameter("ReceiptHandle")
+	}
+	if len(handle) <= maxHandleLength {
+		signed, err := handleEncoding.DecodeString(handle)
+		if end := len(signed) - receiptMACSize; err == nil && end >= receiptHeadSize && hmac.Equal(signed[end:], s.mac(q, signed[:end])) {
+			return receipt{
+				seq:   int64(binary.BigEndian.Uint64(signed)),     //nolint:gosec // as sign wrote it
+				count: int32(binary.BigEndian.Uint32(signed[8:])), //nolint:gosec // as sign wrote it
+				group: string(signed[receiptHeadSize:end]),
+			}, nil
+		}
+	}
+	return receipt{}, fault.New(fault.NotFound, CodeReceiptHandleIsInvalid, "The receipt handle %s is not valid for this queue.", excerpt(handle))
+}
+
+func (s *receiptSigner) mac(q *queue, payload []byte) []byte {
+	mac := s.macs.Get().(hash.Hash)
+	defer s.macs.Put(mac)
+
+	signed := append(append(append(make([]byte, 0, len(q.key)+1+len(payload)), q.key...), 0), payload...)
+	mac.Reset()
+	mac.Write(signed)
+	return mac.Sum(signed[:0])[:receiptMACSize]
+}

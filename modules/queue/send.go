@@ -1,0 +1,97 @@
+package queue
+
+import (
+	"context"
+	"slices"
+
+	"sluice/modules/identity"
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/postgres"
+	"sluice/modules/queue/internal/db"
+)
+
+// Send stores a message. It returns once the message is committed.
+func (s *Service) Send(ctx context.Context, t *identity.Tenant, name string, message Outgoing) (Sent, error) {
+	q, err := s.catalog.lookup(ctx, t.Scope, name)
+	if err != nil {
+		return Sent{}, err
+	}
+	e, err := s.wrap(q, message)
+	if err != nil {
+		return Sent{}, err
+	}
+	if err := s.store(ctx, q, one(e)); err != nil {
+		return Sent{}, err
+	}
+	return e.sent, nil
+}
+
+// SendBatch stores, in order and in one commit, those of the messages that are valid.
+func (s *Service) SendBatch(ctx context.Context, t *identity.Tenant, name string, messages []Outgoing) ([]SendResult, error) {
+	q, err := s.catalog.lookup(ctx, t.Scope, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkBatch(q, messages); err != nil {
+		return nil, err
+	}
+
+	results := make([]SendResult, len(messages))
+	valid := make([]*envelope, 0, len(messages))
+	for i, message := range messages {
+		var e *envelope
+		if e, results[i].Err = s.wrap(q, message); e != nil {
+			valid = append(valid, e)
+		}
+	}
+	if err := s.store(ctx, q, valid); err != nil {
+		return nil, err
+	}
+	for i := range results {
+		if results[i].Err == nil {
+			results[i].Sent, valid = valid[0].sent, valid[1:]
+		}
+	}
+	return results, nil
+}
+
+// checkBatch finds the faults that fail a whole batch.
+func checkBatch(q *queue, messages []Outgoing) error {
+	size := 0
+	for _, message := range messages {
+		size += message.Size()
+		switch {
+		case q.fifo && message.GroupID == nil:
+			return invalidParameter("Every message for a FIFO queue must have a MessageGroupId.")
+		case q.fifo && message.DeduplicationID == nil && !q.contentDedup:
+			return errNoDeduplicationID
+		}
+	}
+	if size > maxMessageSize {
+		return fault.New(fault.TooLarge, CodeBatchRequestTooLong, "The batch's messages add up to %d bytes, and %d are allowed.", size, maxMessageSize)
+	}
+	return nil
+}
+
+func (s *Service) store(ctx context.Context, q *queue, envelopes []*envelope) error {
+	if len(envelopes) == 0 {
+		return nil
+	}
+	if becomesGrouped(q, envelopes) {
+		if err := q.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return s.markGrouped(ctx, tx, q) }); err != nil {
+			return err
+		}
+	}
+	return s.commit(ctx, q, &write{envelopes: envelopes})
+}
+
+// becomesGrouped reports whether the envelopes bring a standard queue its first group.
+// Until then its receives do not pay for fairness.
+func becomesGrouped(q *queue, envelopes []*envelope) bool {
+	return !q.fifo && !q.grouped && slices.ContainsFunc(envelopes, func(e *envelope) bool { return e.group != "" })
+}
+
+func (s *Service) markGrouped(ctx context.Context, tx *postgres.Tx, q *queue) error {
+	s.catalog.changedBy(tx, q.scope)
+	return db.New(tx).QueueSetGrouped(ctx, q.id)
+}

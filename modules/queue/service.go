@@ -1,0 +1,111 @@
+// Package queue keeps queues and messages in a tenant's schema, with SQS's rules.
+//
+// A request is checked, hashed and encrypted in its caller's goroutine, and then
+// joins its queue's lane. The lane runs one transaction at a time, a round, for
+// all the requests that arrived during the last one, and answers them after the
+// commit. Long polls wait in the lane too, so a send and its delivery can share
+// a commit. PostgreSQL's clock decides visibility and expiry; the background
+// jobs only reclaim space and move dead letters back.
+package queue
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/secrets"
+	"sluice/modules/queue/internal/db"
+)
+
+// Config holds what a Service depends on. Every field is required.
+type Config struct {
+	DB      *postgres.DB
+	Keyring *secrets.Keyring
+	Jobs    *jobs.Runner // not yet started: New registers the queue's chores
+	Logger  *slog.Logger
+}
+
+// Service is the one way to queues and messages, for every edge.
+type Service struct {
+	bus      *postgres.Bus
+	keyring  *secrets.Keyring
+	jobs     *jobs.Runner
+	logger   *slog.Logger
+	catalog  *catalog
+	receipts *receiptSigner
+
+	lanes     sync.Map // queue.key → *lane
+	laneCount atomic.Int64
+	starting  sync.Mutex // orders the start of a lane with Close
+	running   sync.WaitGroup
+
+	pollsEnded, closed chan struct{}
+	endPolls, close    sync.Once
+}
+
+var errClosed = fault.New(fault.Unavailable, "ServiceUnavailable", "The server is shutting down; try again.")
+
+// New returns a running service.
+func New(config Config) *Service {
+	s := &Service{
+		bus:        config.DB.Bus(),
+		keyring:    config.Keyring,
+		jobs:       config.Jobs,
+		logger:     config.Logger,
+		catalog:    newCatalog(config.DB.Bus()),
+		receipts:   newReceiptSigner(config.Keyring.Derive("receipt handles")),
+		pollsEnded: make(chan struct{}),
+		closed:     make(chan struct{}),
+	}
+	s.bus.Subscribe(topicMessages, s.poke)
+	s.jobs.Register(choreReclaim, s.reclaim)
+	s.jobs.Register(choreMove, s.move)
+	return s
+}
+
+// EndPolls answers the waiting long polls, and turns later ones into short polls.
+func (s *Service) EndPolls() {
+	s.endPolls.Do(func() { close(s.pollsEnded) })
+}
+
+// Close finishes the requests that the lanes hold, and refuses later ones. It is safe to call twice.
+func (s *Service) Close() {
+	s.EndPolls()
+	s.starting.Lock()
+	s.close.Do(func() { close(s.closed) })
+	s.starting.Unlock()
+	s.running.Wait()
+	s.catalog.close()
+}
+
+// lockTimeout is short, so that a lock held elsewhere costs a lane little.
+const lockTimeout = "100ms"
+
+// pinPlans must precede a transaction's statements on messages; sql/queue/message.sql says why.
+func pinPlans(ctx context.Context, tx *postgres.Tx) {
+	postgres.Discard(tx, db.New(tx).MessagePinPlans(ctx, one(lockTimeout)))
+}
+
+// one is the argument of a queued query that runs once.
+func one[T any](value T) []T { return []T{value} }
+
+// orZero reads a nullable column.
+func orZero[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
+}
+
+// orNull writes a nullable column.
+func orNull[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}

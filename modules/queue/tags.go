@@ -1,0 +1,80 @@
+package queue
+
+import (
+	"context"
+	"maps"
+	"unicode/utf8"
+
+	"sluice/modules/identity"
+	"sluice/modules/platform/postgres"
+	"sluice/modules/queue/internal/db"
+)
+
+const (
+	maxTags           = 1000
+	maxTagKeyLength   = 128
+	maxTagValueLength = 256
+)
+
+// Tags returns a queue's tags.
+func (s *Service) Tags(ctx context.Context, t *identity.Tenant, name string) (map[string]string, error) {
+	row, err := read(ctx, t, name)
+	if err != nil {
+		return nil, err
+	}
+	return decodeMap(row.Tags)
+}
+
+// Tag adds tags to a queue, overwriting those with the same keys.
+func (s *Service) Tag(ctx context.Context, t *identity.Tenant, name string, added map[string]string) error {
+	return s.editTags(ctx, t, name, func(tags map[string]string) error {
+		if len(added) == 0 {
+			return missingParameter("Tags")
+		}
+		maps.Copy(tags, added)
+		return checkTags(tags)
+	})
+}
+
+// Untag removes tags from a queue. An unknown key is no error.
+func (s *Service) Untag(ctx context.Context, t *identity.Tenant, name string, keys []string) error {
+	return s.editTags(ctx, t, name, func(tags map[string]string) error {
+		if len(keys) == 0 {
+			return missingParameter("TagKeys")
+		}
+		for _, key := range keys {
+			delete(tags, key)
+		}
+		return nil
+	})
+}
+
+func (s *Service) editTags(ctx context.Context, t *identity.Tenant, name string, edit func(map[string]string) error) error {
+	return s.update(ctx, t, name, func(ctx context.Context, tx *postgres.Tx, row db.TenantQueue) error {
+		tags, err := decodeMap(row.Tags)
+		if err != nil {
+			return err
+		}
+		if err := edit(tags); err != nil {
+			return err
+		}
+		return db.New(tx).QueueSetTags(ctx, encodeMap(tags), row.Id)
+	})
+}
+
+func checkTags(tags map[string]string) error {
+	if len(tags) > maxTags {
+		return invalidParameter("A queue can have at most %d tags.", maxTags)
+	}
+	for key, value := range tags {
+		switch {
+		case key == "" || utf8.RuneCountInString(key) > maxTagKeyLength:
+			return invalidParameter("The tag key %s must be 1 to %d characters long.", excerpt(key), maxTagKeyLength)
+		case utf8.RuneCountInString(value) > maxTagValueLength:
+			return invalidParameter("The value of the tag %s is longer than %d characters.", excerpt(key), maxTagValueLength)
+		case !validText(key) || !validText(value):
+			return invalidParameter("The tag %s holds a character that is not allowed.", excerpt(key))
+		}
+	}
+	return nil
+}
