@@ -53,6 +53,12 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/billing]
           deny:
             - { pkg: sluice/modules, desc: a base module imports only the platform }
+        textparse:
+          files: ["**/modules/textparse/**"]
+          list-mode: lax
+          allow: [sluice/modules/textparse]
+          deny:
+            - { pkg: sluice/modules, desc: the parser is pure and imports no module }
         queue:
           files: ["**/modules/queue/**"]
           list-mode: lax
@@ -77,6 +83,7 @@ linters:
             - "!**/modules/platform/**"
             - "!**/modules/identity/**"
             - "!**/modules/billing/**"
+            - "!**/modules/textparse/**"
             - "!**/modules/queue/**"
             - "!**/modules/sqs/**"
             - "!**/modules/bench/**"
