@@ -1,0 +1,74 @@
+package sqs
+
+import "context"
+
+// unknownAction stands for the action in usage and metrics until a real one is named.
+const unknownAction = "Unknown"
+
+// input is the decoded request of one action.
+type input interface {
+	// run returns a pointer to the action's output, or nil if it has none.
+	run(ctx context.Context, c *call) (any, error)
+}
+
+type action struct {
+	name     string
+	newInput func() input
+
+	rootOnly       bool // the Query protocol refuses it on a queue's URL
+	countsMessages bool
+}
+
+var actions = byName([]action{
+	{name: "CreateQueue", newInput: newInput[createQueue], rootOnly: true},
+	{name: "ListQueues", newInput: newInput[listQueues], rootOnly: true},
+	{name: "GetQueueUrl", newInput: newInput[getQueueURL]},
+	{name: "DeleteQueue", newInput: newInput[deleteQueue]},
+	{name: "PurgeQueue", newInput: newInput[purgeQueue]},
+	{name: "GetQueueAttributes", newInput: newInput[getQueueAttributes]},
+	{name: "SetQueueAttributes", newInput: newInput[setQueueAttributes]},
+
+	{name: "SendMessage", newInput: newInput[sendMessage], countsMessages: true},
+	{name: "SendMessageBatch", newInput: newInput[sendMessageBatch], countsMessages: true},
+	{name: "ReceiveMessage", newInput: newInput[receiveMessage], countsMessages: true},
+	{name: "DeleteMessage", newInput: newInput[deleteMessage], countsMessages: true},
+	{name: "DeleteMessageBatch", newInput: newInput[deleteMessageBatch], countsMessages: true},
+	{name: "ChangeMessageVisibility", newInput: newInput[changeVisibility], countsMessages: true},
+	{name: "ChangeMessageVisibilityBatch", newInput: newInput[changeVisibilityBatch], countsMessages: true},
+
+	{name: "TagQueue", newInput: newInput[tagQueue]},
+	{name: "UntagQueue", newInput: newInput[untagQueue]},
+	{name: "ListQueueTags", newInput: newInput[listQueueTags]},
+	{name: "AddPermission", newInput: newInput[addPermission]},
+	{name: "RemovePermission", newInput: newInput[removePermission]},
+
+	{name: "ListDeadLetterSourceQueues", newInput: newInput[listDeadLetterSources]},
+	{name: "StartMessageMoveTask", newInput: newInput[startMoveTask]},
+	{name: "CancelMessageMoveTask", newInput: newInput[cancelMoveTask]},
+	{name: "ListMessageMoveTasks", newInput: newInput[listMoveTasks]},
+})
+
+func byName(all []action) map[string]action {
+	named := make(map[string]action, len(all))
+	for _, a := range all {
+		named[a.name] = a
+	}
+	return named
+}
+
+func newInput[T any, P interface {
+	*T
+	input
+}]() input {
+	return P(new(T))
+}
+
+// choose looks up the action that a request names.
+func (c *call) choose(name string) (action, error) {
+	chosen, ok := actions[name]
+	if !ok {
+		return action{}, invalidAction("The action %.80q is not valid for this endpoint.", name)
+	}
+	c.action = chosen.name // name is part of the request, which usage would keep in memory
+	return chosen, nil
+}

@@ -1,0 +1,180 @@
+// Package sqs speaks Amazon SQS's wire: Signature Version 4, the JSON and Query
+// protocols, and AWS's error codes. The rules of queues and messages are in the
+// queue module.
+//
+// A request is authenticated, decoded by its protocol into the input struct of
+// its action, run against the queue service, and its output struct encoded by the
+// same protocol. Those structs carry the member names of both protocols in their
+// tags, so each action is written once.
+package sqs
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/time/rate"
+
+	"sluice/modules/identity"
+	"sluice/modules/platform/fault"
+	"sluice/modules/queue"
+	"sluice/modules/sqs/internal/sigv4"
+)
+
+// Keys finds the secret and the tenant of an access key.
+type Keys interface {
+	// Key fails with a fault of kind Unauthenticated when there is no such key.
+	Key(ctx context.Context, accessKey string) (*identity.Key, error)
+}
+
+// Usage counts what tenants are billed for.
+type Usage interface {
+	// Record counts one authenticated request. It must not block.
+	Record(tenantID uuid.UUID, action string, messages, bytes int)
+}
+
+// Config holds a handler's collaborators. Only PublicURL is optional.
+type Config struct {
+	Queues *queue.Service
+	Keys   Keys
+	Usage  Usage
+
+	// PublicURL is the base of the queue URLs in answers. Without it they use
+	// the request's host, and https only if this server ends the TLS connection.
+	PublicURL string
+
+	Logger  *slog.Logger
+	Metrics prometheus.Registerer
+}
+
+// Handler serves the SQS API.
+type Handler struct {
+	config    Config
+	verifier  *sigv4.Verifier
+	metrics   *metrics
+	outageLog rate.Sometimes
+}
+
+// NewHandler returns a handler, and registers its metrics.
+func NewHandler(config Config) *Handler {
+	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
+	return &Handler{
+		config:    config,
+		verifier:  sigv4.NewVerifier(),
+		metrics:   newMetrics(config.Metrics),
+		outageLog: rate.Sometimes{Interval: time.Second},
+	}
+}
+
+// call is one request on its way through the handler.
+type call struct {
+	handler  *Handler
+	queues   *queue.Service
+	request  *http.Request
+	protocol protocol
+
+	// Set once the signature holds.
+	tenant *identity.Tenant
+	region string
+	action string // a key of actions, or unknownAction
+
+	// What the action moved, for billing.
+	messages, bytes int
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	c := &call{handler: h, queues: h.config.Queues, request: r, protocol: protocolOf(r), action: unknownAction}
+
+	var output any
+	input, err := h.admit(r.Context(), c)
+	if err == nil {
+		output, err = input.run(r.Context(), c)
+	}
+	if c.tenant != nil {
+		h.config.Usage.Record(c.tenant.ID, c.action, c.messages, c.bytes)
+	}
+	if err == nil {
+		err = writeResult(w, c.protocol, c.action, output)
+	}
+	if err == nil {
+		h.metrics.succeeded(c.action, c.messages)
+		return
+	}
+
+	failure := h.explain(r.Context(), c.action, err)
+	h.metrics.failed(c.action, failure.code)
+	if c.tenant == nil {
+		writeErrorEarly(w, r, c.protocol, failure)
+	} else {
+		writeError(w, c.protocol, failure)
+	}
+}
+
+// admit authenticates and decodes a request. The body's buffer is back in its
+// pool by the time a long poll starts to wait.
+func (h *Handler) admit(ctx context.Context, c *call) (input, error) {
+	body := getBuffer()
+	defer putBuffer(body)
+	if err := h.authenticate(ctx, c, body); err != nil {
+		return nil, err
+	}
+	return c.protocol.decode(c, body.Bytes())
+}
+
+// authenticate reads the body only for a known key with a fresh signature.
+func (h *Handler) authenticate(ctx context.Context, c *call, body *bytes.Buffer) error {
+	signature, err := sigv4.Parse(c.request, time.Now())
+	if err != nil {
+		return signatureError(err)
+	}
+	key, err := h.config.Keys.Key(ctx, signature.AccessKey)
+	if fault.Is(err, fault.Unauthenticated) {
+		return errUnknownKey
+	} else if err != nil {
+		return err
+	}
+	if err := readBody(body, c.request); err != nil {
+		return err
+	}
+	if err := h.verifier.Verify(c.request, &signature, key.Secret, body.Bytes()); err != nil {
+		return signatureError(err)
+	}
+	c.tenant, c.region = key.Tenant, signature.Region
+	return nil
+}
+
+// explain turns an error into what the client is told, and logs the ones that
+// are the server's own.
+func (h *Handler) explain(ctx context.Context, action string, err error) failure {
+	told := describe(err)
+	switch {
+	case told.senderFault():
+	case ctx.Err() != nil: // the client hung up, and nothing is broken
+		return describe(errUnavailable)
+	case told.status == http.StatusServiceUnavailable: // in an outage, that is every request
+		h.outageLog.Do(func() { h.config.Logger.WarnContext(ctx, "cannot serve SQS requests", "action", action, "error", err) })
+	default:
+		h.config.Logger.ErrorContext(ctx, "SQS request failed", "action", action, "error", err)
+	}
+	return told
+}
+
+// Refuse answers a request that never reached a [Handler] with an error in the
+// request's own protocol. The status is 400, 403, 500 or 503.
+func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) {
+	code := codeInternalFailure
+	switch status {
+	case http.StatusBadRequest:
+		code = queue.CodeInvalidParameterValue
+	case http.StatusForbidden:
+		code = codeAccessDenied
+	case http.StatusServiceUnavailable:
+		code = codeServiceUnavailable
+	}
+	writeErrorEarly(w, r, protocolOf(r), failure{errorShapes[code], message})
+}

@@ -1,0 +1,58 @@
+package sqs
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+// metrics are labelled only by action and error code, which are both fixed sets.
+type metrics struct {
+	errors   *prometheus.CounterVec
+	byAction map[string]actionCounters
+}
+
+// actionCounters are looked up once, as that costs more than counting.
+type actionCounters struct {
+	requests, messages prometheus.Counter
+}
+
+func newMetrics(registerer prometheus.Registerer) *metrics {
+	factory := promauto.With(registerer)
+	requests := factory.NewCounterVec(prometheus.CounterOpts{
+		Name: "sluice_sqs_requests_total",
+		Help: "SQS requests, failed ones included.",
+	}, []string{"action"})
+	messages := factory.NewCounterVec(prometheus.CounterOpts{
+		Name: "sluice_sqs_messages_total",
+		Help: "Messages sent, received, deleted or given a new visibility timeout.",
+	}, []string{"action"})
+
+	m := &metrics{
+		errors: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "sluice_sqs_errors_total",
+			Help: "SQS requests that failed as a whole.",
+		}, []string{"action", "code"}),
+		byAction: map[string]actionCounters{unknownAction: {requests: requests.WithLabelValues(unknownAction)}},
+	}
+	for name, action := range actions {
+		counters := actionCounters{requests: requests.WithLabelValues(name)}
+		if action.countsMessages {
+			counters.messages = messages.WithLabelValues(name)
+		}
+		m.byAction[name] = counters
+	}
+	return m
+}
+
+func (m *metrics) succeeded(action string, messages int) {
+	counters := m.byAction[action]
+	counters.requests.Inc()
+	if counters.messages != nil {
+		counters.messages.Add(float64(messages))
+	}
+}
+
+func (m *metrics) failed(action, code string) {
+	m.byAction[action].requests.Inc()
+	m.errors.WithLabelValues(action, code).Inc()
+}
