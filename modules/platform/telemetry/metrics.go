@@ -19,15 +19,19 @@ var DurationBuckets = []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .2
 type Metrics struct {
 	prometheus.Registerer
 
+	// Labels are env and version, for series that are served from elsewhere.
+	Labels prometheus.Labels
+
 	registry *prometheus.Registry
 }
 
 // NewMetrics returns a registry that already describes the process and the Go runtime.
 func NewMetrics(env, version string) *Metrics {
 	registry := prometheus.NewRegistry()
-	labelled := prometheus.WrapRegistererWith(prometheus.Labels{"env": env, "version": version}, registry)
+	labels := prometheus.Labels{"env": env, "version": version}
+	labelled := prometheus.WrapRegistererWith(labels, registry)
 	labelled.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), runtimeCollector{collectors.NewGoCollector()})
-	return &Metrics{Registerer: labelled, registry: registry}
+	return &Metrics{Registerer: labelled, Labels: labels, registry: registry}
 }
 
 // Handler serves the registry to a scraper.

@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -21,6 +20,8 @@ import (
 	"sluice/modules/platform/postgres/embedded"
 	"sluice/modules/platform/secrets"
 	"sluice/modules/platform/telemetry"
+	"sluice/modules/queue"
+	"sluice/modules/sqs"
 )
 
 // Together these fit the 30 seconds that Kubernetes allows before it kills.
@@ -46,6 +47,7 @@ type App struct {
 	Database *Database
 	Identity *identity.Service
 	Billing  *billing.Meter
+	Queues   *queue.Service
 
 	config  *config.Config
 	logger  *slog.Logger
@@ -112,13 +114,11 @@ func (a *App) listen(ctx context.Context) (err error) {
 		a.onStop(stop)
 	}
 	a.port, err = httpserver.Listen(ctx, httpserver.Config{
-		Addr: a.config.Addr,
-		TLS:  httpserver.TLSFiles{Cert: a.config.TLSCert, Key: a.config.TLSKey, ClientCA: a.config.TLSClientCA},
-		RefuseSQS: func(w http.ResponseWriter, _ *http.Request, status int, message string) {
-			http.Error(w, message, status)
-		},
-		Logger:  a.logger,
-		Metrics: a.metrics,
+		Addr:      a.config.Addr,
+		TLS:       httpserver.TLSFiles{Cert: a.config.TLSCert, Key: a.config.TLSKey, ClientCA: a.config.TLSClientCA},
+		RefuseSQS: sqs.Refuse,
+		Logger:    a.logger,
+		Metrics:   a.metrics,
 	})
 	if err != nil {
 		return err

@@ -12,6 +12,9 @@ import (
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/queue"
+	queueapi "sluice/modules/queue/api"
+	"sluice/modules/sqs"
 	"sluice/web"
 )
 
@@ -30,14 +33,20 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	if a.jobs, err = jobs.New(db, a.logger); err != nil {
 		return routes, err
 	}
+	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Logger: a.logger})
+	a.onStop(func() error { a.Queues.Close(); return nil })
 
+	// The modules have registered their chores by now.
 	if err := a.jobs.Start(ctx); err != nil {
 		return routes, err
 	}
 	a.onStopWithin(a.jobs.Stop)
 
+	wire := sqs.NewHandler(sqs.Config{
+		Queues: a.Queues, Keys: a.Identity, Usage: a.Billing, PublicURL: a.config.PublicURL, Logger: a.logger, Metrics: a.metrics,
+	})
 	api, err := a.newAPI()
-	return httpserver.Routes{API: api, Web: web.Handler(), SQS: http.NotFoundHandler(), Ping: db.Ping}, err
+	return httpserver.Routes{API: api, Web: web.Handler(), SQS: wire, Ping: db.Ping}, err
 }
 
 // newAPI mounts the modules' routes under /api and /admin.
@@ -57,9 +66,14 @@ func (a *App) newAPI() (http.Handler, error) {
 	}, a.logger)
 	a.onStop(func() error { verifier.Close(); return nil })
 
-	routes := identityapi.Register(api, a.Identity, verifier, billingapi.Section(a.Billing))
+	routes := identityapi.Register(api, a.Identity, verifier, billingapi.Section(a.Billing), queueapi.Section(a.Queues))
 	billingapi.Register(routes, a.Billing)
+	queueapi.Register(routes, queueapi.Config{Queues: a.Queues, Meter: a.Billing, Labels: a.metrics.Labels})
 	return engine, nil
 }
 
-func (a *App) endLongPolls() {}
+func (a *App) endLongPolls() {
+	if a.Queues != nil { // a start can fail before there are any
+		a.Queues.EndPolls()
+	}
+}

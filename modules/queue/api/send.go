@@ -1,0 +1,76 @@
+package api
+
+import (
+	"cmp"
+	"context"
+
+	"sluice/modules/identity"
+	"sluice/modules/platform/httpapi"
+	"sluice/modules/queue"
+)
+
+// TenantMessage is a message that the operator sends.
+type TenantMessage struct {
+	Body            string                      `json:"body,omitempty"`
+	DelaySeconds    *int                        `json:"delay_seconds,omitempty"`
+	GroupID         *string                     `json:"message_group_id,omitempty"`
+	DeduplicationID *string                     `json:"message_deduplication_id,omitempty"`
+	Attributes      map[string]MessageAttribute `json:"message_attributes,omitempty"`
+
+	BodyAlias            string  `json:"message_body,omitempty" doc:"Another name for body."`
+	GroupIDAlias         *string `json:"group_id,omitempty" doc:"Another name for message_group_id."`
+	DeduplicationIDAlias *string `json:"deduplication_id,omitempty" doc:"Another name for message_deduplication_id."`
+}
+
+// MessageAttribute is a typed value that travels beside a body.
+type MessageAttribute struct {
+	DataType    string `json:"data_type" doc:"String, Number or Binary, with an optional .label."`
+	StringValue string `json:"string_value,omitempty"`
+	BinaryValue []byte `json:"binary_value,omitempty"`
+}
+
+// SentMessage acknowledges a committed message.
+type SentMessage struct {
+	MessageID       string `json:"message_id"`
+	MD5OfBody       string `json:"md5_of_body"`
+	MD5OfAttributes string `json:"md5_of_message_attributes,omitempty"`
+	SequenceNumber  string `json:"sequence_number,omitempty"`
+}
+
+type sendInput struct {
+	Queue string `path:"name"`
+	Body  TenantMessage
+}
+
+// outgoing also returns the message's size, counted as SQS counts it.
+func (m *TenantMessage) outgoing() (message queue.Outgoing, size int) {
+	message = queue.Outgoing{
+		Body:            cmp.Or(m.Body, m.BodyAlias),
+		DelaySeconds:    m.DelaySeconds,
+		GroupID:         cmp.Or(m.GroupID, m.GroupIDAlias),
+		DeduplicationID: cmp.Or(m.DeduplicationID, m.DeduplicationIDAlias),
+	}
+	size = len(message.Body)
+	for name, a := range m.Attributes {
+		message.Attributes = append(message.Attributes, queue.Attribute{
+			Name: name, DataType: a.DataType, StringValue: a.StringValue, BinaryValue: a.BinaryValue,
+		})
+		size += len(name) + len(a.DataType) + len(a.StringValue) + len(a.BinaryValue)
+	}
+	return message, size
+}
+
+func (h handlers) send(ctx context.Context, in *sendInput) (*httpapi.JSON[SentMessage], error) {
+	const action = "SendMessage"
+	tenant := identity.CallerFrom(ctx).Tenant
+	message, size := in.Body.outgoing()
+	sent, err := h.Queues.Send(ctx, tenant, in.Queue, message)
+	if err != nil {
+		h.Meter.Record(tenant.ID, action, 0, 0)
+		return nil, err
+	}
+	h.Meter.Record(tenant.ID, action, 1, size)
+	return httpapi.Answer(SentMessage{
+		MessageID: sent.MessageID, MD5OfBody: sent.MD5OfBody, MD5OfAttributes: sent.MD5OfAttributes, SequenceNumber: sent.SequenceNumber,
+	}), nil
+}
