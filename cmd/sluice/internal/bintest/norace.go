@@ -1,0 +1,5 @@
+//go:build !race
+
+package bintest
+
+const raceFlag = "-race=false"
