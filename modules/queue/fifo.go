@@ -41,13 +41,12 @@ func (r *round) runFIFO(ctx context.Context, tx *postgres.Tx) error {
 		if err != nil {
 			return err
 		}
-		// The pick saw the groups as they were before these writes.
-		r.drained = r.drained && len(touched) == 0
-		touched = append(touched, picked...)
+		r.looksAgain = len(touched) > 0 // the pick saw the groups as they were before these writes
+		touched = distinct(append(touched, picked...))
 	}
 
 	refreshGroups(ctx, tx, q, touched)
-	if r.horizon > 0 && r.drained {
+	if r.horizon > 0 && r.drained && !r.looksAgain {
 		postgres.Collect(tx, db.New(tx).GroupNextDue(ctx, one(db.GroupNextDueParams{QueueID: q.id, Horizon: r.horizon.Seconds()})), &r.nextDue)
 	}
 	return nil
@@ -55,12 +54,14 @@ func (r *round) runFIFO(ctx context.Context, tx *postgres.Tx) error {
 
 // lockGroups takes the groups' locks in sorted order, which keeps nodes from deadlocking, and returns each group once.
 func lockGroups(ctx context.Context, tx *postgres.Tx, q *queue, groups []string) []string {
-	groups = slices.Compact(slices.Sorted(slices.Values(groups)))
+	groups = distinct(groups)
 	if len(groups) > 0 {
 		postgres.Discard(tx, db.New(tx).GroupLock(ctx, one(db.GroupLockParams{QueueID: q.id, GroupIds: groups})))
 	}
 	return groups
 }
+
+func distinct(groups []string) []string { return slices.Compact(slices.Sorted(slices.Values(groups))) }
 
 // refreshGroups must follow every change to the messages of locked groups.
 func refreshGroups(ctx context.Context, tx *postgres.Tx, q *queue, groups []string) {
@@ -81,17 +82,17 @@ func (r *round) insertFIFO(ctx context.Context, tx *postgres.Tx) {
 		return
 	}
 	var (
-		distinct       []*envelope
+		firsts         []*envelope
 		keys, dedupIDs []string
 	)
 	seen := make(map[string]bool, len(r.envelopes))
 	for _, e := range r.envelopes {
 		if key := r.dedupKey(e); !seen[key] {
 			seen[key] = true
-			distinct, keys, dedupIDs = append(distinct, e), append(keys, key), append(dedupIDs, e.dedupID)
+			firsts, keys, dedupIDs = append(firsts, e), append(keys, key), append(dedupIDs, e.dedupID)
 		}
 	}
-	c := columns(r.queue, distinct)
+	c := columns(r.queue, firsts)
 	postgres.Collect(tx, db.New(tx).FifoInsert(ctx, one(db.FifoInsertParams{
 		QueueID: c.QueueID, Keys: keys, DedupIds: dedupIDs, Delays: c.Delays, MessageIds: c.MessageIds, Encrypted: c.Encrypted,
 		GroupIds: c.GroupIds, TraceHeaders: c.TraceHeaders, Bodies: c.Bodies, Attributes: c.Attributes,
@@ -144,8 +145,6 @@ func (r *round) claimLeads(ctx context.Context, tx *postgres.Tx) ([]string, erro
 			r.leavesExpiringRows = true
 		}
 	}
-	// With no timeout the messages are visible again at once, for those who got none.
-	r.drained = r.drained && !slices.ContainsFunc(r.slots, func(receiver *receiver) bool { return receiver.timeout == 0 })
 	return pick.GroupIds, nil
 }
 

@@ -277,18 +277,20 @@ func (l *lane) answerReceivers(r *round, err error, retry bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 
-	l.stale = l.stale || err != nil || !r.drained
+	l.stale = l.stale || err != nil || !r.drained || r.looksAgain
 	l.receivers = slices.DeleteFunc(l.receivers, func(next *receiver) bool {
-		failed := next.inRound && err != nil && !retry && len(next.rows) == 0
+		played := next.inRound
 		next.inRound = false
 		switch {
-		case failed:
+		case played && err != nil && !retry && len(next.rows) == 0:
 			next.err = err
 		case len(next.rows) > 0 || next.leaving:
 		case next.waits:
 			return false
 		case now.Sub(next.joined) > patience:
-			next.err = errOverloaded
+			if !played { // otherwise the time went on dead letters, and there was nothing to return
+				next.err = errOverloaded
+			}
 		case err != nil || !r.drained || next.ticket > r.lastTicket:
 			return false
 		case !r.complete:

@@ -45,6 +45,7 @@ type round struct {
 	exhausted                  []candidate // to be dead-lettered
 	drained                    bool        // there was nothing more to claim
 	complete                   bool        // and the claim looked from the very start
+	looksAgain                 bool        // but its own writes may have freed more
 	claimedCount, claimedBytes int
 	leavesExpiringRows         bool
 }
@@ -132,7 +133,9 @@ func (r *round) report() {
 	for i := range r.chosen {
 		r.deliver(r.chosen[i].Slot, &r.chosen[i].TenantMessage)
 	}
-	r.drained = r.drained && len(r.exhausted) == 0
+	// With no timeout the messages are visible again at once, for those who got none.
+	r.drained = r.drained && len(r.exhausted) == 0 &&
+		!slices.ContainsFunc(r.receivers, func(receiver *receiver) bool { return receiver.timeout == 0 && len(receiver.rows) > 0 })
 }
 
 func (r *round) outcome(s settlement) error {

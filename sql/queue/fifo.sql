@@ -10,7 +10,7 @@ ON CONFLICT ("QueueId", "GroupId") DO UPDATE SET "HeadSeq" = g."HeadSeq" WHERE f
 -- is older than its locks, so it leaves the groups in a setting for GroupListLeads to read afresh.
 -- name: GroupPick :batchmany
 SELECT coalesce(array_agg(DISTINCT picked.group_id), '{}')::text[] AS group_ids, count(*)::int AS messages,
-    set_config('sluice.picked_groups', coalesce(array_agg(picked.group_id), '{}')::text, true)::text AS setting
+    set_config('sluice.picked_groups', coalesce(array_agg(DISTINCT picked.group_id), '{}')::text, true)::text AS setting
 FROM (
     SELECT available.group_id
     FROM (
@@ -21,20 +21,22 @@ FROM (
         FOR UPDATE SKIP LOCKED
     ) available
     LEFT JOIN LATERAL (
-        SELECT 1 AS one
+        SELECT bool_and(m."VisibleAt" <= statement_timestamp()) OVER (ORDER BY m."GroupId", m."Seq" ROWS UNBOUNDED PRECEDING) AS visible
         FROM tenant."Messages" m
         WHERE @per_group::int > 1 AND m."QueueId" = @queue_id::bigint AND m."DedupId" IS NOT NULL
             AND (m."GroupId", m."Seq") >= (available.group_id, available.head_seq) AND m."GroupId" <= available.group_id
         ORDER BY m."GroupId", m."Seq"
         LIMIT @per_group::int
-    ) leads ON true
+    ) leads ON leads.visible
     LIMIT @max_messages::int
 ) picked;
 
 -- name: GroupListLeads :batchmany
 SELECT g."GroupId", leads.seq::bigint AS seq, leads.receive_count::int AS receive_count, leads.visible_at::timestamptz AS visible_at,
     (leads.visible_at <= statement_timestamp())::bool AS visible
-FROM tenant."MessageGroups" g, LATERAL (
+FROM (SELECT unnest(current_setting('sluice.picked_groups')::text[]) AS group_id) picked, LATERAL (
+    SELECT o."GroupId", o."HeadSeq" FROM tenant."MessageGroups" o WHERE o."QueueId" = @queue_id::bigint AND o."GroupId" = picked.group_id OFFSET 0
+) g, LATERAL (
     SELECT m."Seq" AS seq, m."ReceiveCount" AS receive_count, m."VisibleAt" AS visible_at
     FROM tenant."Messages" m
     WHERE m."QueueId" = @queue_id::bigint AND m."DedupId" IS NOT NULL AND m."GroupId" <= g."GroupId"
@@ -42,14 +44,18 @@ FROM tenant."MessageGroups" g, LATERAL (
         AND m."SentAt" > statement_timestamp() - sqlc.arg(retention)::int * interval '1 second'
     ORDER BY m."GroupId", m."Seq"
     LIMIT @per_group::int
-) leads
-WHERE g."QueueId" = @queue_id::bigint AND g."GroupId" = ANY((SELECT current_setting('sluice.picked_groups'))::text[]);
+) leads;
 
 -- GroupRefresh makes locked groups' rows agree with their first live messages, and drops those with none.
+-- The groups must be distinct. Each is looked up apart: given ANY, a plan for an empty table would read the whole queue's.
 -- name: GroupRefresh :batchexec
 WITH heads AS (
-    SELECT o.ctid::tid AS tid, head.seq, head.available_at
-    FROM tenant."MessageGroups" o
+    SELECT o.tid, head.seq, head.available_at
+    FROM (SELECT unnest(@group_ids::text[]) AS group_id) given
+    CROSS JOIN LATERAL (
+        SELECT k.ctid::tid AS tid, k."GroupId", k."HeadSeq"
+        FROM tenant."MessageGroups" k WHERE k."QueueId" = @queue_id::bigint AND k."GroupId" = given.group_id OFFSET 0
+    ) o
     LEFT JOIN LATERAL (
         SELECT m."Seq" AS seq, least(m."VisibleAt", m."SentAt" + sqlc.arg(retention)::int * interval '1 second') AS available_at
         FROM tenant."Messages" m
@@ -59,7 +65,6 @@ WITH heads AS (
         ORDER BY m."GroupId", m."Seq"
         LIMIT 1
     ) head ON true
-    WHERE o."QueueId" = @queue_id::bigint AND o."GroupId" = ANY(@group_ids::text[])
 ), emptied AS (
     DELETE FROM tenant."MessageGroups" e WHERE e.ctid = ANY(ARRAY(SELECT tid FROM heads WHERE seq IS NULL))
 )

@@ -902,7 +902,9 @@ func (b *FifoInsertBatchResults) Close() error {
 const groupListLeads = `-- name: GroupListLeads :batchmany
 SELECT g."GroupId", leads.seq::bigint AS seq, leads.receive_count::int AS receive_count, leads.visible_at::timestamptz AS visible_at,
     (leads.visible_at <= statement_timestamp())::bool AS visible
-FROM tenant."MessageGroups" g, LATERAL (
+FROM (SELECT unnest(current_setting('sluice.picked_groups')::text[]) AS group_id) picked, LATERAL (
+    SELECT o."GroupId", o."HeadSeq" FROM tenant."MessageGroups" o WHERE o."QueueId" = $1::bigint AND o."GroupId" = picked.group_id OFFSET 0
+) g, LATERAL (
     SELECT m."Seq" AS seq, m."ReceiveCount" AS receive_count, m."VisibleAt" AS visible_at
     FROM tenant."Messages" m
     WHERE m."QueueId" = $1::bigint AND m."DedupId" IS NOT NULL AND m."GroupId" <= g."GroupId"
@@ -911,7 +913,6 @@ FROM tenant."MessageGroups" g, LATERAL (
     ORDER BY m."GroupId", m."Seq"
     LIMIT $3::int
 ) leads
-WHERE g."QueueId" = $1::bigint AND g."GroupId" = ANY((SELECT current_setting('sluice.picked_groups'))::text[])
 `
 
 type GroupListLeadsBatchResults struct {
@@ -1114,7 +1115,7 @@ func (b *GroupNextDueBatchResults) Close() error {
 
 const groupPick = `-- name: GroupPick :batchmany
 SELECT coalesce(array_agg(DISTINCT picked.group_id), '{}')::text[] AS group_ids, count(*)::int AS messages,
-    set_config('sluice.picked_groups', coalesce(array_agg(picked.group_id), '{}')::text, true)::text AS setting
+    set_config('sluice.picked_groups', coalesce(array_agg(DISTINCT picked.group_id), '{}')::text, true)::text AS setting
 FROM (
     SELECT available.group_id
     FROM (
@@ -1125,13 +1126,13 @@ FROM (
         FOR UPDATE SKIP LOCKED
     ) available
     LEFT JOIN LATERAL (
-        SELECT 1 AS one
+        SELECT bool_and(m."VisibleAt" <= statement_timestamp()) OVER (ORDER BY m."GroupId", m."Seq" ROWS UNBOUNDED PRECEDING) AS visible
         FROM tenant."Messages" m
         WHERE $3::int > 1 AND m."QueueId" = $1::bigint AND m."DedupId" IS NOT NULL
             AND (m."GroupId", m."Seq") >= (available.group_id, available.head_seq) AND m."GroupId" <= available.group_id
         ORDER BY m."GroupId", m."Seq"
         LIMIT $3::int
-    ) leads ON true
+    ) leads ON leads.visible
     LIMIT $4::int
 ) picked
 `
@@ -1210,18 +1211,21 @@ func (b *GroupPickBatchResults) Close() error {
 
 const groupRefresh = `-- name: GroupRefresh :batchexec
 WITH heads AS (
-    SELECT o.ctid::tid AS tid, head.seq, head.available_at
-    FROM tenant."MessageGroups" o
+    SELECT o.tid, head.seq, head.available_at
+    FROM (SELECT unnest($1::text[]) AS group_id) given
+    CROSS JOIN LATERAL (
+        SELECT k.ctid::tid AS tid, k."GroupId", k."HeadSeq"
+        FROM tenant."MessageGroups" k WHERE k."QueueId" = $2::bigint AND k."GroupId" = given.group_id OFFSET 0
+    ) o
     LEFT JOIN LATERAL (
-        SELECT m."Seq" AS seq, least(m."VisibleAt", m."SentAt" + $1::int * interval '1 second') AS available_at
+        SELECT m."Seq" AS seq, least(m."VisibleAt", m."SentAt" + $3::int * interval '1 second') AS available_at
         FROM tenant."Messages" m
         WHERE m."QueueId" = $2::bigint AND m."DedupId" IS NOT NULL AND m."GroupId" <= o."GroupId"
             AND (m."GroupId", m."Seq") >= (o."GroupId", greatest(o."HeadSeq", (SELECT "PurgedSeq" FROM tenant."Queues" WHERE "Id" = $2::bigint)))
-            AND m."SentAt" > statement_timestamp() - $1::int * interval '1 second'
+            AND m."SentAt" > statement_timestamp() - $3::int * interval '1 second'
         ORDER BY m."GroupId", m."Seq"
         LIMIT 1
     ) head ON true
-    WHERE o."QueueId" = $2::bigint AND o."GroupId" = ANY($3::text[])
 ), emptied AS (
     DELETE FROM tenant."MessageGroups" e WHERE e.ctid = ANY(ARRAY(SELECT tid FROM heads WHERE seq IS NULL))
 )
@@ -1237,19 +1241,20 @@ type GroupRefreshBatchResults struct {
 }
 
 type GroupRefreshParams struct {
-	Retention int32
-	QueueID   int64
 	GroupIds  []string
+	QueueID   int64
+	Retention int32
 }
 
 // GroupRefresh makes locked groups' rows agree with their first live messages, and drops those with none.
+// The groups must be distinct. Each is looked up apart: given ANY, a plan for an empty table would read the whole queue's.
 func (q *Queries) GroupRefresh(ctx context.Context, arg []GroupRefreshParams) *GroupRefreshBatchResults {
 	batch := &pgx.Batch{}
 	for _, a := range arg {
 		vals := []interface{}{
-			a.Retention,
-			a.QueueID,
 			a.GroupIds,
+			a.QueueID,
+			a.Retention,
 		}
 		batch.Queue(groupRefresh, vals...)
 	}

@@ -1,0 +1,78 @@
+package queue
+
+import (
+	"crypto/rand"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/postgres/pgtest"
+)
+
+// TestPlansReadFewRows counts the rows that PostgreSQL reads for each kind of
+// request, with plans and statistics made on an empty table and then on a full one.
+func TestPlansReadFewRows(t *testing.T) {
+	t.Parallel()
+	const backlog, allowed = 10_000, 2_000
+
+	url := pgtest.NewDatabase(t)
+	// The tenant's share is one connection, which so holds every cached plan and every count.
+	db, err := postgres.Open(t.Context(), postgres.Config{URL: url, PoolSize: 2})
+	require.NoError(t, err)
+	t.Cleanup(db.Close)
+	require.NoError(t, db.MigrateShared(t.Context()))
+	n := newNodeOn(t, url, db)
+
+	groups := map[string]string{"plain": "", "fair": "g", "deep.fifo": "g", "wide.fifo": "g"}
+	for name := range groups {
+		n.create("dead-" + name)
+		n.create(name, attrRedrive, redriveTo("dead-"+name, 1))
+	}
+	use := func(name string) {
+		n.send(name, groups[name], rand.Text(), rand.Text(), rand.Text())
+		options := ReceiveOptions{MaxMessages: new(3), WaitSeconds: new(1), AttemptID: new(rand.Text())}
+		got := n.receiveWith(name, options)
+		require.Len(t, got, 3)
+		if isFIFOName(name) {
+			require.Equal(t, got, n.receiveWith(name, options))
+		}
+		n.remove(name, got[0], got[1])
+		require.NoError(t, n.change(name, got[2].ReceiptHandle, 0))
+		n.remove(name, n.receive(name, 1)...)
+	}
+	rowsRead := func() int {
+		n.exec(`SELECT pg_stat_force_next_flush()`)
+		return n.number(`SELECT (SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE schemaname LIKE 'tenant%')
+			+ (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE schemaname LIKE 'tenant%')`)
+	}
+	check := func(state string) {
+		for name := range groups {
+			before := rowsRead()
+			use(name)
+			read := rowsRead() - before
+			require.Positive(t, read)
+			require.Less(t, read, allowed, "%s, %s", name, state)
+		}
+	}
+
+	for _, table := range []string{"Messages", "MessageGroups", "Deduplications"} {
+		n.exec(`ALTER TABLE tenant."` + table + `" SET (autovacuum_enabled = false)`)
+		n.exec(`VACUUM ANALYZE tenant."` + table + `"`)
+	}
+	for range 7 { // PostgreSQL settles on a plan after five runs
+		check("empty")
+	}
+
+	n.fill("plain", backlog, "NULL")
+	n.fill("fair", backlog, "'noisy'")
+	n.fill("deep.fifo", backlog, "'blocked'")
+	n.fill("wide.fifo", backlog, "i::text")
+	n.exec(`INSERT INTO tenant."Deduplications" SELECT "QueueId", "Seq", now() + '5 min', "MessageId", "DedupId"
+		FROM tenant."Messages" WHERE "Body" = 'filler' AND "DedupId" IS NOT NULL`)
+	require.Equal(t, "blocked", n.receive("deep.fifo", 1)[0].GroupID)
+	check("full, with the plans of the empty table")
+
+	n.exec(`ANALYZE tenant."Messages", tenant."MessageGroups", tenant."Deduplications"`)
+	check("full and analyzed")
+}
