@@ -16,6 +16,9 @@ const (
 	// every byte written as \u00XX, and the members around them.
 	maxBodyBytes = 6<<20 + 256<<10
 
+	// queryBatchStart is how every SDK begins a Query form that sends a batch.
+	queryBatchStart = "Action=SendMessageBatch"
+
 	// maxPooledBytes keeps one large message from pinning its buffer.
 	maxPooledBytes = 256 << 10
 
@@ -43,7 +46,10 @@ func putBuffer(buffer *bytes.Buffer) {
 // readBody grows its buffer as bytes arrive, never on the word of Content-Length.
 func readBody(dst *bytes.Buffer, r *http.Request) error {
 	if r.ContentLength > maxBodyBytes {
-		return bodyTooLarge(r)
+		if protocolOf(r) == (queryProtocol{}) {
+			_, _ = io.CopyN(dst, r.Body, int64(len(queryBatchStart))) // it only chooses the error's code
+		}
+		return bodyTooLarge(r, dst.Bytes())
 	}
 	var body io.Reader = r.Body
 	if r.ContentLength < 0 {
@@ -53,15 +59,15 @@ func readBody(dst *bytes.Buffer, r *http.Request) error {
 		return malformed("The request's body ended early or did not arrive in time.")
 	}
 	if dst.Len() > maxBodyBytes {
-		return bodyTooLarge(r)
+		return bodyTooLarge(r, dst.Bytes())
 	}
 	return nil
 }
 
 // bodyTooLarge is the error that the messages in such a body would have earned.
-func bodyTooLarge(r *http.Request) error {
+func bodyTooLarge(r *http.Request, start []byte) error {
 	code := queue.CodeInvalidParameterValue
-	if r.Header.Get(targetHeader) == targetPrefix+"SendMessageBatch" {
+	if r.Header.Get(targetHeader) == targetPrefix+"SendMessageBatch" || bytes.HasPrefix(start, []byte(queryBatchStart)) {
 		code = queue.CodeBatchRequestTooLong
 	}
 	return fault.New(fault.TooLarge, code, "The request is longer than %d bytes; its messages may hold 1048576 bytes in all.", maxBodyBytes)

@@ -53,6 +53,7 @@ func endpointPath(settings *config.Config) string {
 // is called. It is a courtesy: a node may well have no data folder to write to.
 func announceEndpoint(settings *config.Config, url string) (withdraw func() error) {
 	path := endpointPath(settings)
+	_ = os.MkdirAll(settings.DataDir, 0o700) // a failure shows in the next line
 	file, err := os.CreateTemp(settings.DataDir, ".endpoint-")
 	if err != nil {
 		return func() error { return nil }
