@@ -1,0 +1,46 @@
+package main
+
+import (
+	"time"
+
+	"sluice/modules/bench"
+)
+
+func tenants(l *lab) {
+	const count, sampled = 1000, 9
+	var all []tenant
+	create := func(n int) float64 {
+		times := make([]float64, n)
+		for i := range times {
+			times[i] = milliseconds(func() { all = append(all, l.newTenant()) })
+			l.newQueue(all[len(all)-1], "jobs")
+		}
+		return median(times)
+	}
+	busy := l.rate(bench.Options{Workload: bench.Loop})
+
+	first := create(sampled)
+	alone := l.medians(busy)[0]
+	create(count - sampled)
+	last := create(sampled)
+	note("creating one of the first tenants", first, "ms")
+	l.atMost("creating one past the 1,000th, to that", last/first, 3, "×")
+
+	l.psql("CHECKPOINT")
+	l.server.stop()
+	l.atMost("a restart, PostgreSQL's included", milliseconds(l.serve)/1000, 5, "s")
+
+	time.Sleep(2 * time.Second)
+	sluice, postgres := l.cpuPercent(30 * time.Second)
+	note("idle: Sluice's CPU", sluice, "% of a core")
+	l.atMost("idle: with PostgreSQL's", sluice+postgres, 5, "% of a core")
+
+	note("one busy tenant among ten", alone, "loops/s")
+	l.atLeast("among 1,000, to that", l.medians(busy)[0]/alone, 0.9, "×")
+
+	result := l.load(bench.Options{Workload: bench.Loop, Queue: "jobs", Warmup: 2 * l.duration, Duration: 2 * l.duration}, all...)
+	note("all 1,000 active", result.Rate, "loops/s")
+	note("all 1,000 active: a send's p99", result.Send.P99, "ms")
+	note("all 1,000 active: Sluice's resident memory", megabytes("Rss", l.sluicePID()), "MB")
+	note("all 1,000 active: PostgreSQL's, shared pages counted once", megabytes("Pss", l.postgresPIDs()), "MB")
+}
