@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [goose, clients]
+  build-tags: [goose, jssdk, clients]
   timeout: 15m
 
 linters:

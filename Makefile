@@ -21,7 +21,7 @@ run: postgres build ## Build and start Sluice, installing PostgreSQL if it is mi
 	exec bin/sluice serve $(ARGS)
 
 test: postgres cc js-sdk ## Run the tests on a real PostgreSQL, under the race detector
-	go test -race -timeout 20m $(TESTFLAGS) $(PACKAGES)
+	go test -race -tags jssdk -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
 lint: $(TOOLS)/golangci-lint lint-js ## Lint the Go and JavaScript code
 	$(TOOLS)/golangci-lint run

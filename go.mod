@@ -2,6 +2,8 @@ module sluice
 
 go 1.26.8
 
+ignore node_modules
+
 require (
 	github.com/MicahParks/keyfunc/v3 v3.9.2
 	github.com/aws/aws-sdk-go-v2/service/sqs v1.55.2

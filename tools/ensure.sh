@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs one thing that Sluice or its tests need, unless it is there already.
-# Usage: ensure.sh postgres|cc|node
+# Usage: ensure.sh postgres|cc|node|clients
 set -eu
 
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -62,12 +62,17 @@ cc_install() { apt_install gcc libc6-dev; }
 node_present() { have node && have npm; }
 node_install() { apt_install nodejs npm || brew_install node; }
 
+clients_bin=${CLIENTS_BIN:-/usr/bin}
+clients_present() { have "$clients_bin/aws" && "$clients_bin/python3" -c 'import boto3, celery, pycurl' 2>/dev/null; }
+clients_install() { [ "$clients_bin" = /usr/bin ] && apt_install python3-boto3 python3-celery python3-pycurl awscli; }
+
 case ${1:-} in
 postgres) what="PostgreSQL 15 or newer" ;;
 cc) what="a C compiler, which Go's race detector needs" ;;
 node) what="Node.js and npm, which the JavaScript SDK's test needs" ;;
+clients) what="boto3, Celery, pycurl and the AWS CLI in $clients_bin (CLIENTS_BIN names another folder)" ;;
 *)
-	echo "usage: $0 postgres|cc|node" >&2
+	echo "usage: $0 postgres|cc|node|clients" >&2
 	exit 2
 	;;
 esac
