@@ -72,7 +72,7 @@ linters:
           deny:
             - { pkg: sluice/modules, desc: an edge imports only the layers below it }
         clients:
-          files: ["**/modules/bench/**", "**/tools/**"]
+          files: ["**/modules/bench/**", "**/tools/**", "!**/tools/evaluate/**"]
           list-mode: lax
           allow: [sluice/modules/bench]
           deny:

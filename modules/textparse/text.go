@@ -3,7 +3,6 @@ package textparse
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Fold returns text in lower case, with ё as е.
@@ -35,54 +34,80 @@ func Cut(text string, characters int) string {
 	return text
 }
 
-// FindPhrase returns the first of phrases that starts at a word boundary in text.
-// Letter case, ё and the kind and amount of white space do not matter.
-func FindPhrase(text string, phrases []string) (phrase string, found bool) {
-	if len(phrases) == 0 {
-		return "", false
+// cutAtWord shortens text to at most limit characters, the last of them an ellipsis.
+func cutAtWord(text string, limit int) string {
+	if len(Cut(text, limit)) == len(text) {
+		return text
 	}
-	text = squeeze(Fold(text))
-	for _, phrase := range phrases {
-		if indexPhrase(text, squeeze(Fold(phrase)), 0) >= 0 {
-			return phrase, true
+	if space := strings.LastIndexByte(Cut(text, limit), ' '); space > 0 {
+		return strings.TrimRight(text[:space], " ,;:.—–-(") + "…"
+	}
+	return Cut(text, limit-1) + "…"
+}
+
+// runes is text that can be indexed past either end.
+type runes []rune
+
+func (s runes) at(i int) rune {
+	if i < 0 || i >= len(s) {
+		return 0
+	}
+	return s[i]
+}
+
+func (s runes) hasPrefix(i int, prefix string) bool {
+	for _, r := range prefix {
+		if s.at(i) != r {
+			return false
 		}
+		i++
 	}
-	return "", false
+	return true
 }
 
-// indexPhrase returns where phrase next starts at a word boundary, or -1.
-func indexPhrase(text, phrase string, from int) int {
-	if phrase == "" {
-		return -1
+// skip returns the first index from i on whose rune fails the test.
+func (s runes) skip(i int, test func(rune) bool) int {
+	for i < len(s) && test(s[i]) {
+		i++
 	}
-	for from < len(text) {
-		at := strings.Index(text[from:], phrase)
-		if at < 0 {
-			return -1
-		}
-		at += from
-		if !isAlnum(firstRune(phrase)) || !isAlnum(lastRune(text[:at])) {
-			return at
-		}
-		from = at + 1
+	return i
+}
+
+// skipBack returns where the run of runes that pass the test and end at i begins.
+func (s runes) skipBack(i int, test func(rune) bool) int {
+	for i > 0 && test(s[i-1]) {
+		i--
 	}
-	return -1
+	return i
 }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func firstRune(text string) rune {
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
+func (s runes) skipSpace(i int) int {
+	if s.at(i) == ' ' {
+		return i + 1
+	}
+	return i
 }
 
-func lastRune(text string) rune {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return r
+// before returns the rune before i, looking past one space.
+func (s runes) before(i int) rune {
+	if s.at(i-1) == ' ' {
+		i--
+	}
+	return s.at(i - 1)
 }
 
-func isDigit(r rune) bool { return r >= '0' && r <= '9' }
+func (s runes) startsWord(i int) bool { return !isAlnum(s.at(i-1)) || !isAlnum(s[i]) }
 
-func isLetter(r rune) bool { return r >= 'А' && r <= 'я' || unicode.IsLetter(r) }
+func isDigit(r rune) bool    { return r >= '0' && r <= '9' }
+func isLatin(r rune) bool    { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
+func isCyrillic(r rune) bool { return r >= 'А' && r <= 'я' || r == 'ё' || r == 'Ё' }
+func isLetter(r rune) bool   { return isCyrillic(r) || isLatin(r) || r > 0xbf && unicode.IsLetter(r) }
+func isAlnum(r rune) bool    { return isDigit(r) || isLetter(r) }
+func isDash(r rune) bool     { return r == '-' || r == '—' || r == '–' }
 
-func isAlnum(r rune) bool { return isDigit(r) || isLetter(r) }
+// isHandleRune reports whether r may be part of a Telegram name.
+func isHandleRune(r rune) bool { return isLatin(r) || isDigit(r) || r == '_' }
+
+func oneOf(set string) func(rune) bool {
+	return func(r rune) bool { return strings.ContainsRune(set, r) }
+}

@@ -1,0 +1,220 @@
+package textparse
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+)
+
+// document is a cleaned post, cut into segments that each know their section.
+type document struct {
+	text runes
+	// fold is text folded, index for index, with look-alike letters mended.
+	fold     runes
+	links    []link
+	segments []segment
+	russian  bool
+	phrases  *phraseIndex
+}
+
+// segment is a sentence, a list item or a labelled value.
+type segment struct {
+	start, body, end int // a label, if any, stands between start and body
+	section          section
+	line, paragraph  bool // it opens one
+	bullet           bool
+}
+
+func (s segment) labelled() bool { return s.body > s.start }
+
+func newDocument(text string) *document {
+	d := &document{}
+	d.text, d.links = clean(text)
+	d.foldWords()
+	d.split()
+	d.assignSections()
+	return d
+}
+
+var (
+	latinTwins    = []rune("aceopxykmthb")
+	cyrillicTwins = []rune("асеорхукмтнв")
+)
+
+// foldWords fills fold. A word typed in two alphabets, such as «pуб» or «Сompose»,
+// is given the alphabet of most of its letters.
+func (d *document) foldWords() {
+	d.fold = make(runes, len(d.text))
+	latin, cyrillic := 0, 0
+	for i := 0; i <= len(d.text); i++ {
+		r := d.text.at(i)
+		if i < len(d.text) {
+			d.fold[i] = foldRune(r)
+		}
+		switch {
+		case isCyrillic(r):
+			cyrillic++
+			d.russian = true
+		case isLatin(r):
+			latin++
+		default:
+			if word := d.fold[i-latin-cyrillic : i]; cyrillic > latin && latin > 0 {
+				respell(word, latinTwins, cyrillicTwins, isLatin)
+			} else if latin >= cyrillic && cyrillic > 0 {
+				respell(word, cyrillicTwins, latinTwins, isCyrillic)
+			}
+			latin, cyrillic = 0, 0
+		}
+	}
+}
+
+func respell(word runes, from, to []rune, foreign func(rune) bool) {
+	if slices.ContainsFunc(word, func(r rune) bool { return foreign(r) && !slices.Contains(from, r) }) {
+		return
+	}
+	for i, r := range word {
+		if foreign(r) {
+			word[i] = to[slices.Index(from, r)]
+		}
+	}
+}
+
+func (d *document) split() {
+	for i := 0; i < len(d.text); {
+		s := segment{line: i == 0, paragraph: i == 0}
+		for ; i < len(d.text) && unicode.IsSpace(d.text[i]); i++ {
+			s.paragraph = s.paragraph || s.line && d.text[i] == '\n'
+			s.line = s.line || d.text[i] == '\n'
+			s.bullet = d.text[i] == gap
+		}
+		if end := d.text.skip(i, isDigit); s.line && end > i && end-i <= 2 && (d.text.hasPrefix(end, ". ") || d.text.hasPrefix(end, ") ")) {
+			i, s.bullet = end+2, true
+		}
+		s.start, s.body = i, i
+		if section, body := d.labelAt(i, true); section != sectionNone {
+			s.section, s.body = section, body
+		}
+		i = d.segmentEnd(s)
+		s.end = max(s.body, d.text.skipBack(i, unicode.IsSpace))
+		if s.end > s.start {
+			d.segments = append(d.segments, s)
+		}
+	}
+}
+
+var abbreviations = newWordList(`г|м|ул|д|им|т|тел|ст|пр|см|напр|др|англ|sr|jr|mr|ms|vs|inc|e|g|i`)
+
+func (d *document) segmentEnd(s segment) int {
+	for i := s.body; i < len(d.text); i++ {
+		r := d.text[i]
+		switch {
+		case r == '\n':
+			return i
+		case r == gap:
+			// An emoji in the middle of a sentence, or between a label and its value, parts nothing.
+			if next := d.text.at(i + 1); i > s.body && (s.bullet && !s.labelled() || !unicode.IsLower(next)) && !strings.ContainsRune(",.!)", next) {
+				return i
+			}
+			d.text[i], d.fold[i] = ' ', ' '
+		case i == s.start || isAlnum(d.text[i-1]) || r == ' ':
+		case i > s.body && d.startsSentence(i):
+			return i
+		case unicode.IsUpper(r):
+			if section, _ := d.labelAt(i, false); section != sectionNone {
+				return i
+			}
+		}
+	}
+	return len(d.text)
+}
+
+func (d *document) startsSentence(i int) bool {
+	stop := i - 1
+	if d.text[stop] == ' ' {
+		stop--
+	} else if !isCyrillic(d.text[i]) || !unicode.IsLower(d.text.at(i+1)) {
+		return false
+	}
+	r, mark := d.text[i], d.text.at(stop)
+	if mark != '.' {
+		return (mark == '!' || mark == '?') && r != ')'
+	}
+	word := d.text.skipBack(stop, isLetter)
+	if stop-word == 1 && !isDigit(d.text.at(word-1)) && d.fold[word] != 'р' || abbreviations.has(d.fold, word) {
+		return false
+	}
+	return unicode.IsUpper(r) || r == '#' || stop-word > 4 && (isDigit(r) || unicode.Is(unicode.Sc, r))
+}
+
+// segmentAt returns the segment that holds position i.
+func (d *document) segmentAt(i int) segment {
+	n := sort.Search(len(d.segments), func(n int) bool { return d.segments[n].start > i })
+	if n == 0 {
+		return segment{}
+	}
+	return d.segments[n-1]
+}
+
+func (d *document) index() *phraseIndex {
+	if d.phrases == nil {
+		d.phrases = newPhraseIndex(d.fold)
+	}
+	return d.phrases
+}
+
+// isTag reports whether a hashtag starts at i.
+func (d *document) isTag(i int) bool {
+	return d.text.at(i) == '#' && isAlnum(d.text.at(i+1)) && (!isAlnum(d.text.at(i-1)) || isLetter(d.text.at(i-2)))
+}
+
+func (d *document) tagEnd(i int) int {
+	return d.text.skip(i+1, func(r rune) bool { return isAlnum(r) || r == '_' || r == '+' })
+}
+
+// skipTags returns where the row of hashtags that starts at i ends, and their number.
+func (d *document) skipTags(i, limit int) (end, count int) {
+	for end = i; ; count++ {
+		next := d.text[:limit].skip(end, oneOf(" /,|()."))
+		if next >= limit || !d.isTag(next) {
+			return end, count
+		}
+		end = min(limit, d.tagEnd(next))
+		if d.text.at(end) == ')' && d.text.at(next-1) == '(' {
+			end = min(limit, end+1)
+		}
+	}
+}
+
+// render returns a stretch of text for people to read: without links and rows of
+// hashtags, and with a lone hashtag as a plain word.
+func (d *document) render(from, to int) string {
+	out := make(runes, 0, max(0, to-from))
+	for i := from; i < to; i++ {
+		switch r := d.text[i]; {
+		case d.isTag(i):
+			end, count := d.skipTags(i, to)
+			if count == 1 {
+				out = append(out, runes(strings.ReplaceAll(string(d.text[i+1:end]), "_", " "))...)
+			}
+			i = max(i, end-1)
+		case r == linkMark:
+			if out.at(len(out)-1) == '(' && d.text.at(i+1) == ')' {
+				out, i = out[:len(out)-1], i+1
+			}
+			if out.at(len(out)-1) == ' ' && !isAlnum(d.text.at(i+1)) {
+				out = out[:len(out)-1]
+			}
+		case r == ' ' || r == gap || r == '\n':
+			if len(out) > 0 && out[len(out)-1] != ' ' {
+				out = append(out, ' ')
+			}
+		default:
+			out = append(out, r)
+		}
+	}
+	if !slices.ContainsFunc(out, isAlnum) {
+		return ""
+	}
+	return strings.Trim(string(out), " ,;|")
+}

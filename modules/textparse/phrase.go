@@ -1,0 +1,78 @@
+package textparse
+
+import (
+	"iter"
+	"unicode"
+)
+
+// FindPhrase returns the first of phrases that starts at a word boundary in text.
+// Letter case, ё and the kind and amount of white space do not matter.
+func FindPhrase(text string, phrases []string) (phrase string, found bool) {
+	if len(phrases) == 0 {
+		return "", false
+	}
+	index := newPhraseIndex(appendFolded(make(runes, 0, len(text)), text))
+	for _, phrase := range phrases {
+		for range index.find(phrase) {
+			return phrase, true
+		}
+	}
+	return "", false
+}
+
+// appendFolded appends text folded, trimmed, and with single spaces.
+func appendFolded(to runes, text string) runes {
+	space := false
+	for _, r := range text {
+		if !isCyrillic(r) && unicode.IsSpace(r) {
+			space = len(to) > 0
+			continue
+		}
+		if space {
+			to, space = append(to, ' '), false
+		}
+		to = append(to, foldRune(r))
+	}
+	return to
+}
+
+// phraseIndex chains a folded text's word starts by their first rune, so that a
+// user's list of phrases is searched without being compiled.
+type phraseIndex struct {
+	text   runes
+	first  [256]int32 // a position plus one; 0 ends a chain
+	next   []int32
+	phrase runes
+}
+
+func newPhraseIndex(text runes) *phraseIndex {
+	index := &phraseIndex{text: text, next: make([]int32, len(text))}
+	for i := len(text) - 1; i >= 0; i-- {
+		if text[i] != ' ' && text.startsWord(i) {
+			chain := &index.first[chainOf(text[i])]
+			index.next[i], *chain = *chain, int32(i+1)
+		}
+	}
+	return index
+}
+
+func chainOf(r rune) byte { return byte(r + r>>3&0x80) }
+
+// find yields the start and end of each occurrence of phrase.
+func (x *phraseIndex) find(phrase string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		x.phrase = appendFolded(x.phrase[:0], phrase)
+		if len(x.phrase) == 0 {
+			return
+		}
+		for link := x.first[chainOf(x.phrase[0])]; link != 0; link = x.next[link-1] {
+			start, n := int(link-1), 0
+			for n < len(x.phrase) && x.text.at(start+n) == x.phrase[n] {
+				n++
+			}
+			if n == len(x.phrase) && !yield(start, start+n) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package textparse
+
+import "unicode"
+
+// section is the part of a post that a label opens.
+type section uint8
+
+const (
+	sectionNone section = iota
+
+	// These run on until the next label.
+	sectionAbout
+	sectionTask
+	sectionRequirements
+	sectionPlus
+	sectionConditions
+
+	// These hold one value, on the label's line or in the paragraph below it.
+	sectionTitle
+	sectionCompany
+	sectionFormat
+	sectionSchedule
+	sectionProject
+	sectionExperience
+	sectionLevel
+	sectionStack
+	sectionPay
+	sectionTerms
+	sectionContact
+	sectionMeta
+
+	// These are no part of the offer: "read more" lines, and the channel's own.
+	sectionPointer
+	sectionFooter
+)
+
+func (s section) isBlock() bool { return s >= sectionAbout && s <= sectionConditions }
+
+// labelAt returns the section that a label at i opens, and where its value starts.
+// In the middle of a line, as in a post that lost its line breaks, a label must
+// stand out more than at the start of a segment.
+func (d *document) labelAt(i int, opening bool) (section, int) {
+	if d.text.at(i-1) == '#' {
+		return sectionNone, 0
+	}
+	if section, end := asides.match(d.fold, i); end > 0 && d.isAside(section, i, end, opening) {
+		return section, end
+	}
+	section, end := labels.match(d.fold, i)
+	if end == 0 {
+		return sectionNone, 0
+	}
+	next := d.text.skipSpace(end)
+	if d.text.at(next) == gap && d.text.at(next+1) == ':' {
+		next++
+	}
+	switch r := d.text.at(next); {
+	case r == ':' || r == '?':
+		return section, d.text.skip(next, oneOf(":?-—– "))
+	case opening && (r == '\n' || r == 0 || (r == '.' || r == '!') && d.text.at(next+1) == '\n' && section.isBlock()):
+		return section, d.text.skip(next, oneOf(".!"))
+	case opening && isDash(r) && next > end && section != sectionCompany && section != sectionProject:
+		return section, d.text.skipSpace(next + 1)
+	case bareLabels.has(d.fold, i) && unicode.IsUpper(d.text[i]) && (r == gap || r == '\n' || next > end && (isDash(r) || unicode.IsUpper(r))):
+		return section, d.text.skip(next, oneOf("-—– "))
+	case opening && section != sectionTitle && section != sectionCompany && section != sectionProject || !opening && section.isBlock():
+		if colon := d.longLabelEnd(section, end); colon > 0 {
+			return section, d.text.skipSpace(colon + 1)
+		}
+	}
+	return sectionNone, 0
+}
+
+// longLabelEnd returns the colon that ends a label with a few more words, such as
+// «Требования к будущему коллеге:», or 0.
+func (d *document) longLabelEnd(s section, from int) int {
+	const reach = 28
+	if !s.isBlock() && s != sectionPay && s != sectionContact && s != sectionStack {
+		return 0
+	}
+	colon := d.text[:min(len(d.text), from+reach)].skip(from, func(r rune) bool {
+		return r == ' ' || r == '(' || r == ')' || r == '/' || isLetter(r) && (unicode.IsLower(r) || unicode.IsUpper(d.text.at(from-1)))
+	})
+	if d.text.at(colon) != ':' || d.text.at(from) != ' ' || s == sectionPay && moneyCues.within(d.fold, from, colon) && !payWords.within(d.fold, from, colon) {
+		return 0
+	}
+	return colon
+}
+
+func (d *document) isAside(s section, start, end int, opening bool) bool {
+	if s == sectionFooter {
+		return true
+	}
+	// «Описание вакансии» points elsewhere only if no description follows it.
+	next := d.text.skip(end, oneOf(" :"))
+	if _, labelEnd := labels.match(d.fold, start); labelEnd >= end && d.text.at(next) != linkMark {
+		return next == len(d.text) || d.text[next] == '.' || next == end+1 && d.text[end] == ' ' && unicode.IsLower(d.text[next])
+	}
+	return opening || end-start > len("read more")
+}
+
+// assignSections gives each unlabelled segment the section that it continues.
+func (d *document) assignSections() {
+	var block, value section
+	var valueBelow, blockEmpty, blockInline bool
+	for n := range d.segments {
+		s := &d.segments[n]
+		empty := s.body == s.end
+		switch {
+		case s.section.isBlock():
+			block, value, blockEmpty, blockInline = s.section, sectionNone, empty, !empty
+		case s.labelled():
+			if s.paragraph && !blockEmpty {
+				block = sectionNone
+			}
+			value, valueBelow = s.section, empty && s.section < sectionPointer
+		case d.isFooter(*s):
+			s.section, value, valueBelow = sectionFooter, sectionFooter, false
+		case value != sectionNone && d.continuesValue(n, value, valueBelow):
+			s.section = value
+		default:
+			if s.paragraph && !s.bullet && !blockEmpty && (block != sectionTask && block != sectionAbout || blockInline && block == sectionAbout) {
+				block = sectionNone
+			}
+			s.section, value, blockEmpty = block, sectionNone, false
+		}
+	}
+}
+
+func (d *document) continuesValue(n int, value section, below bool) bool {
+	s, previous := d.segments[n], d.segments[n-1]
+	short := value == sectionTitle || value == sectionCompany || value == sectionLevel || value == sectionMeta
+	switch {
+	case below && previous.labelled():
+		return true
+	case short:
+		return false
+	case !s.line:
+		return !s.bullet || below || value == sectionContact
+	}
+	return (below || value == sectionContact && s.end-s.start < 40) && !s.paragraph
+}
+
+// isFooter reports whether a line near the end advertises the channel.
+func (d *document) isFooter(s segment) bool {
+	const tail, longest = 300, 100
+	return s.start > 0 && s.start > len(d.text)-tail && s.end-s.start < longest && (s.line || s.bullet) &&
+		footerWords.within(d.fold, s.start, s.end) && !callsToAction.within(d.fold, s.start, s.end)
+}

@@ -1,0 +1,104 @@
+package textparse
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// CanonicalStack returns a tool's usual name: «golang» gives «Go». An unknown name is only trimmed.
+func CanonicalStack(name string) string {
+	folded := appendFolded(nil, name)
+	if known, end := tools.match(folded, 0); end > 0 && end == len(folded) {
+		return known
+	}
+	return strings.TrimSpace(name)
+}
+
+// stack lists the tools of the stack line, then those of the rest of the post.
+func (d *document) stack(mentions []mention) []string {
+	var listed, others []string
+	for _, s := range d.segments {
+		if s.section >= sectionContact && s.section != sectionMeta {
+			continue
+		}
+		for len(mentions) > 0 && mentions[0].end <= s.start {
+			mentions = mentions[1:]
+		}
+		if s.section == sectionStack {
+			listed = d.appendListed(listed, s, mentions)
+		} else {
+			others = d.appendTools(others, s, s.body, s.end, mentions)
+		}
+	}
+	names := []string{}
+	for _, name := range append(listed, others...) {
+		if len(names) < maxStack && !slices.ContainsFunc(names, func(seen string) bool { return strings.EqualFold(seen, name) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// appendListed reads a stack line item by item, so that a tool we do not know is kept too.
+func (d *document) appendListed(names []string, s segment, mentions []mention) []string {
+	const longest = 24
+	for from := s.body; from < s.end; {
+		to := d.text[:s.end].skip(from, func(r rune) bool { return !strings.ContainsRune(",;|():", r) })
+		known := len(names)
+		names = d.appendTools(names, s, from, to, mentions)
+		if len(names) == known && to-from <= longest && d.text.at(to) != ':' && !notTools.within(d.fold, from, to) {
+			name := strings.TrimRight(d.render(from, to), ".*")
+			if len(name) > 1 && isLatin(rune(name[0])) && strings.Count(name, " ") <= 1 && !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '@' }) {
+				names = append(names, name)
+			}
+		}
+		from = to + 1
+	}
+	return names
+}
+
+func (d *document) appendTools(names []string, s segment, from, to int, mentions []mention) []string {
+	for i := from; i < to; i++ {
+		for len(mentions) > 0 && mentions[0].end <= i {
+			mentions = mentions[1:]
+		}
+		if d.fold[i] == ' ' || isAlnum(d.fold.at(i-1)) || len(mentions) > 0 && i >= mentions[0].start {
+			continue
+		}
+		name, end := tools.match(d.fold, i)
+		if end == 0 {
+			continue
+		}
+		if s.section == sectionStack || d.meansTool(i, end) {
+			names = append(names, name)
+		}
+		i = end - 1
+	}
+	return names
+}
+
+// meansTool tells a tool from the plain word or letter that is spelled like it.
+func (d *document) meansTool(start, end int) bool {
+	previous, next := d.fold.before(start), d.fold.at(end)
+	if next == '.' && isLatin(d.fold.at(end+1)) && domainEndings.has(d.fold, end+1) {
+		return false
+	}
+	if _, wordEnd := plainWords.match(d.fold, start); wordEnd != end {
+		return true
+	}
+	beforeRole := (next == ' ' || next == '-') && developerWords.has(d.fold, end+1)
+	inList := previous == '/' || previous == ',' || previous == '(' || next == '/' || next == ',' || next == ')'
+	switch {
+	case end-start == 1:
+		if isCyrillic(d.fold[start]) {
+			return next == '/' && d.fold.at(end+2) == '+'
+		}
+		return unicode.IsUpper(d.text[start]) && (beforeRole || inList && (next == 0 || oneOf("/,).\n")(next)))
+	case beforeRole || previous == '#':
+		return true
+	case d.russian && !isLatin(previous) && !isLatin(d.fold.at(d.fold.skipSpace(end+1))):
+		return !isDigit(next) || end-start > 2
+	}
+	return unicode.IsUpper(d.text[start]) && next != '-' && (inList || isLetter(previous) && (end-start > 2 || !isLatin(previous) || toolLeads.within(d.fold, start-len("with "), start)))
+}
