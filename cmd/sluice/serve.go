@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 
 	"github.com/urfave/cli/v3"
 
@@ -24,11 +25,17 @@ func serveCommand() *cli.Command {
 	}
 }
 
+// heapBallast is never touched, so it takes no memory. Without it the live heap is
+// so small that the collector runs dozens of times a second under load.
+const heapBallast = 32 << 20
+
 func serve(ctx context.Context, cmd *cli.Command) error {
 	settings, err := config.Load(cmd)
 	if err != nil {
 		return err
 	}
+	defer runtime.KeepAlive(make([]byte, heapBallast))
+
 	logger := telemetry.NewLogger(cmd.Root().ErrWriter, settings.LogFormat, settings.LogLevel)
 	server, err := app.Start(ctx, app.Options{
 		Config: settings,
