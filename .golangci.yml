@@ -114,6 +114,7 @@ linters:
     paths: [node_modules]
     rules:
       - { path: _test\.go, linters: [gosec, unparam] }
+      - { path: modules/sqs/, linters: [unparam], text: '\.run - result 0' } # an interface fixes the signature
 
 formatters:
   enable: [gofmt, goimports]

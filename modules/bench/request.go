@@ -60,7 +60,7 @@ func (s *signer) setTime(now time.Time) {
 
 // appendRequest appends a whole signed HTTP/1.1 request.
 func (s *signer) appendRequest(dst []byte, action string, body []byte) []byte {
-	token, signed := s.credentials.SessionToken, "host;x-amz-date;x-amz-target"
+	token, signed := s.credentials.SessionToken, "host;x-amz-date;x-amz-target" //nolint:gosec // names of headers
 	dst = appendAll(dst, "POST ", s.path, " HTTP/1.1\r\nHost: ", s.host, "\r\nContent-Type: "+contentType+"\r\nX-Amz-Date: ", s.timestamp, "\r\n")
 	text := appendAll(s.scratch[:0], "POST\n", s.signedPath, "\n\nhost:", s.host, "\nx-amz-date:", s.timestamp, "\n")
 	if token != "" {

@@ -107,6 +107,6 @@ func (c *call) count(body string, attributes []queue.Attribute) {
 	c.messages++
 	c.bytes += len(body)
 	for _, a := range attributes {
-		c.bytes += len(a.Name) + len(a.DataType) + len(a.StringValue) + len(a.BinaryValue)
+		c.bytes += a.Size()
 	}
 }

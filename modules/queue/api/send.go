@@ -42,34 +42,31 @@ type sendInput struct {
 	Body  TenantMessage
 }
 
-// outgoing also returns the message's size, counted as SQS counts it.
-func (m *TenantMessage) outgoing() (message queue.Outgoing, size int) {
-	message = queue.Outgoing{
+func (m *TenantMessage) outgoing() queue.Outgoing {
+	message := queue.Outgoing{
 		Body:            cmp.Or(m.Body, m.BodyAlias),
 		DelaySeconds:    m.DelaySeconds,
 		GroupID:         cmp.Or(m.GroupID, m.GroupIDAlias),
 		DeduplicationID: cmp.Or(m.DeduplicationID, m.DeduplicationIDAlias),
 	}
-	size = len(message.Body)
 	for name, a := range m.Attributes {
 		message.Attributes = append(message.Attributes, queue.Attribute{
 			Name: name, DataType: a.DataType, StringValue: a.StringValue, BinaryValue: a.BinaryValue,
 		})
-		size += len(name) + len(a.DataType) + len(a.StringValue) + len(a.BinaryValue)
 	}
-	return message, size
+	return message
 }
 
 func (h handlers) send(ctx context.Context, in *sendInput) (*httpapi.JSON[SentMessage], error) {
 	const action = "SendMessage"
 	tenant := identity.CallerFrom(ctx).Tenant
-	message, size := in.Body.outgoing()
+	message := in.Body.outgoing()
 	sent, err := h.Queues.Send(ctx, tenant, in.Queue, message)
 	if err != nil {
 		h.Meter.Record(tenant.ID, action, 0, 0)
 		return nil, err
 	}
-	h.Meter.Record(tenant.ID, action, 1, size)
+	h.Meter.Record(tenant.ID, action, 1, message.Size())
 	return httpapi.Answer(SentMessage{
 		MessageID: sent.MessageID, MD5OfBody: sent.MD5OfBody, MD5OfAttributes: sent.MD5OfAttributes, SequenceNumber: sent.SequenceNumber,
 	}), nil

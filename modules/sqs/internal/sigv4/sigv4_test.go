@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -45,9 +46,7 @@ func signed(tb testing.TB, target string, header http.Header) *http.Request {
 	r, err := http.NewRequestWithContext(tb.Context(), http.MethodPost, "http://queues.test:9324"+target, strings.NewReader(testBody))
 	require.NoError(tb, err)
 	r.Header.Set("X-Amz-Target", "AmazonSQS.PurgeQueue")
-	for name, values := range header {
-		r.Header[name] = values
-	}
+	maps.Copy(r.Header, header)
 	require.NoError(tb, v4.NewSigner().SignHTTP(tb.Context(), testKey, r, hashOf(testBody), "sqs", "eu-north-1", noon))
 	return overTheWire(tb, r)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"fmt"
+	"maps"
 	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
@@ -48,9 +49,7 @@ func (t *tenant) standard(given attributes) *queue {
 func (t *tenant) fifo(given attributes) *queue {
 	t.Helper()
 	all := attributes{"FifoQueue": "true", "ContentBasedDeduplication": "true"}
-	for name, value := range given {
-		all[name] = value
-	}
+	maps.Copy(all, given)
 	return t.named("q"+rand.Text()[:8]+".fifo", all)
 }
 

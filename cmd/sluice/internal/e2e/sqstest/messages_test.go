@@ -178,6 +178,23 @@ func TestMessages(t *testing.T) {
 		assert.Equal(t, []string{"young"}, bodiesOf(q.receive(10)))
 	})
 
+	run("what has expired or was dropped is reclaimed", func(t *tenant) {
+		expired, purged, deleted := t.standard(attributes{"MessageRetentionPeriod": "60"}), t.standard(nil), t.standard(nil)
+		for _, q := range []*queue{expired, purged, deleted, t.standard(nil)} {
+			q.send("body")
+		}
+		t.age(2 * time.Minute)
+		deleted.remove()
+		require.NoError(t, purged.purge())
+
+		conn := t.database()
+		t.eventually("one row is left", func() bool {
+			var rows int
+			require.NoError(t, conn.QueryRow(t.Context(), `SELECT count(*) FROM "Messages"`).Scan(&rows))
+			return rows == 1
+		})
+	})
+
 	run("receive limits", func(t *tenant) {
 		q := t.standard(nil)
 		q.send("a", "b", "c", "d")

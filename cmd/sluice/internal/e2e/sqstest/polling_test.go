@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"sluice/cmd/sluice/internal/apptest"
 )
 
 // poll starts the longest poll. The function that it returns waits for the
@@ -119,5 +121,19 @@ func TestClientThatHangsUpTakesNothing(t *testing.T) {
 
 		q.send("kept")
 		assert.Equal(t, "1", q.next().Attributes["ApproximateReceiveCount"])
+	})
+}
+
+func TestWaitingPollsHoldNoConnection(t *testing.T) {
+	rawSuite(t, apptest.Settings{"SLUICE_DB_POOL_SIZE": "4"})("more polls than connections", func(t *tenant) {
+		waits := map[*queue]func() []string{}
+		for range 5 {
+			q := t.standard(nil)
+			waits[q] = q.poll()
+		}
+		for q, wait := range waits {
+			q.send(q.name)
+			assert.Equal(t, []string{q.name}, wait())
+		}
 	})
 }

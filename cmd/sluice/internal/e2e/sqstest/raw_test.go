@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const jsonType = "application/x-amz-json-1.0"
+const amzContentType = "application/x-amz-json-1.0"
 
 // raw is a request that no SDK would make, or not in this protocol.
 type raw struct {
@@ -37,7 +37,7 @@ func (t *tenant) request(method, target, body string) *raw {
 
 func (t *tenant) jsonRequest(action, body string) *raw {
 	r := t.request(http.MethodPost, t.server.URL, body)
-	r.Header.Set("Content-Type", jsonType)
+	r.Header.Set("Content-Type", amzContentType)
 	r.Header.Set("X-Amz-Target", "AmazonSQS."+action)
 	return r
 }
@@ -112,7 +112,7 @@ func (r *reply) refused(code string) {
 	r.t.Helper()
 	assert.Equal(r.t, statusOf(code), r.status, "%.300s", r.body)
 	assert.NotEmpty(r.t, r.header.Get("X-Amzn-Requestid"))
-	if r.header.Get("Content-Type") == jsonType {
+	if r.header.Get("Content-Type") == amzContentType {
 		assert.Equal(r.t, code+";Sender", r.header.Get("X-Amzn-Query-Error"), "%.300s", r.body)
 		assert.NotEmpty(r.t, r.t.members(r.body)["message"])
 		return

@@ -3,6 +3,7 @@ package sqstest
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -48,5 +49,20 @@ func TestUsageAndMetrics(t *testing.T) {
 			"CreateQueue": {1, 0, 0}, "SendMessage": {2, 1, 10}, "SendMessageBatch": {1, 7, 21}, "ReceiveMessage": {2, 8, 31},
 			"ChangeMessageVisibility": {1, 1, 0}, "DeleteMessage": {1, 1, 0}, "DeleteMessageBatch": {1, 2, 0},
 		}, billed)
+	})
+}
+
+func TestWarmSendsLookNothingUp(t *testing.T) {
+	rawSuite(t)("reads", func(t *tenant) {
+		const sends = 100
+		reads := func() int {
+			count, err := strconv.Atoi(t.metric(`db_query_duration_seconds_count{env="test",kind="read"`))
+			require.NoError(t, err)
+			return count
+		}
+		q := t.standard(nil)
+		before := reads()
+		q.send(slices.Repeat([]string{"body"}, sends)...)
+		assert.Less(t, reads()-before, sends/2, "only a cache that expires, or a background job, may read")
 	})
 }

@@ -34,7 +34,7 @@ func TestJSONProtocol(t *testing.T) {
 		first, second := t.json("PurgeQueue", `{"QueueUrl": "q"}`), t.json("ListQueueTags", `{"QueueUrl": "q"}`)
 		assert.JSONEq(t, `{}`, first.ok())
 		assert.JSONEq(t, `{}`, second.ok())
-		assert.Equal(t, jsonType, first.header.Get("Content-Type"))
+		assert.Equal(t, amzContentType, first.header.Get("Content-Type"))
 		assert.NotEqual(t, first.header.Get("X-Amzn-Requestid"), second.header.Get("X-Amzn-Requestid"))
 
 		batch := t.members(t.json("SendMessageBatch", `{"QueueUrl": "q", "Entries": [{"Id": "a", "MessageBody": "b"}]}`).ok())
@@ -69,6 +69,13 @@ func TestJSONProtocol(t *testing.T) {
 			assert.JSONEq(t, `"com.amazonaws.sqs#`+tc.jsonType+`"`, string(t.members(got.body)["__type"]))
 		}
 		assert.JSONEq(t, `{}`, t.json("ReceiveMessage", `{"QueueUrl": "q"}`).ok())
+	})
+
+	run("a refusal before the handler is in the request's protocol", func(t *tenant) {
+		for _, request := range []*raw{t.jsonRequest("ListQueues", "{}"), t.formRequest(t.server.URL, "Action=ListQueues")} {
+			request.Header.Set("X-Operation-Id", "not a UUID")
+			request.sign().do().refused(invalidParameter)
+		}
 	})
 
 	run("a lone surrogate fails only its entry", func(t *tenant) {
