@@ -96,7 +96,7 @@ func joinRange(first, second sum) (from, to float64, ok bool) {
 		from *= second.scale
 	case first.scale == 0 && from*1000 <= to && from*10_000 >= to:
 		from *= 1000
-	case second.scale == 0 && to < from && !second.grouped:
+	case second.scale == 0 && to < from && to < 1000:
 		to *= first.scale
 	}
 	return math.Round(from*100) / 100, math.Round(to*100) / 100, from <= to && to <= from*widest
@@ -210,10 +210,11 @@ func (d *document) readTail(a *amount) {
 		}
 		tail, end := tails.match(d.fold, at)
 		slash := d.fold.before(at) == '/' || d.fold.before(at) == '\\'
-		if period, unitEnd := periodUnits.match(d.fold, at); unitEnd > end && (slash || a.currency != "" && at == a.end+1) {
+		if period, unitEnd := periodUnits.match(d.fold, at); unitEnd > end && (slash || a.currency != "" && at == a.end+1 && unicode.IsLower(d.text[at])) {
 			tail, end = period, unitEnd
 		}
-		if currency, currencyEnd := currencies.match(d.fold, at); end == 0 && currencyEnd > 0 && a.currency == "" && !isDigit(d.fold.at(d.fold.skipSpace(currencyEnd))) {
+		if currency, currencyEnd := currencies.match(d.fold, at); end == 0 && currencyEnd > 0 &&
+			(a.currency == "" || a.currency == currency && d.fold.at(currencyEnd) == '/') && !isDigit(d.fold.at(d.fold.skipSpace(currencyEnd))) {
 			a.currency, a.end = currency, currencyEnd
 			continue
 		}

@@ -2,6 +2,7 @@ package textparse
 
 import (
 	"math"
+	"slices"
 	"unicode"
 )
 
@@ -135,7 +136,7 @@ type lead struct {
 
 // readLead reads back to the start of the segment, or to the previous sum.
 func (d *document) readLead(s segment, previous, at int) lead {
-	const reach = 90
+	const reach, oneWord = 90, 10
 	l := lead{labelled: s.section == sectionPay && previous <= s.start}
 	var pay cue
 	for i := max(s.start, previous, at-reach); i < at; i++ {
@@ -160,6 +161,9 @@ func (d *document) readLead(s segment, previous, at int) lead {
 		c, end := moneyCues.match(d.fold, i)
 		if end == 0 {
 			continue
+		}
+		if c == cueExtra && l.salary && d.fold.before(i) == '+' && i-l.cueEnd <= oneWord {
+			c = cueSalary // «оклад + премия от 90 000» is the whole of the pay
 		}
 		if c <= cueBudget {
 			pay, l.salary = c, l.salary || c == cueSalary
@@ -192,7 +196,7 @@ func (d *document) isMoney(a amount, s segment, l lead) bool {
 	isYear := !a.grouped && value >= 1990 && value <= 2040 && value != 2000
 	switch {
 	case direct:
-		return standsAlone && (value >= 100 || value >= 10 && (a.bounded || a.period != "" || a.tax != ""))
+		return value >= 1000 && math.Mod(value, 100) == 0 || standsAlone && (value >= 100 || value >= 10 && (a.bounded || a.period != "" || a.tax != ""))
 	case isYear || !standsAlone:
 		return false
 	case a.tax != "":
@@ -215,7 +219,7 @@ func (d *document) complete(a *amount, l lead) {
 	case a.currency != "":
 	case l.currency != "":
 		a.currency = l.currency
-	case !d.russian:
+	case !d.russian && (a.largest() < 200_000 || a.period == "year") && slices.ContainsFunc(d.text[max(0, a.start-40):a.start], isLatin):
 		a.currency = "USD"
 	default:
 		a.currency = "RUB"

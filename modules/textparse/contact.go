@@ -118,13 +118,10 @@ func (d *document) isChannel(m mention, s segment, earlier []mention) bool {
 	if !slices.ContainsFunc(channelNames, func(part string) bool { return strings.Contains(name, part) }) {
 		return false
 	}
-	if len(earlier) > 0 && earlier[len(earlier)-1].end >= m.start-1 && m.end == len(d.text) {
-		return true
+	if len(earlier) > 0 {
+		return !callsToAction.within(d.fold, from, m.start)
 	}
-	if s.section == sectionContact {
-		return s.line && !s.labelled() && len(earlier) > 0
-	}
-	return m.start > 0 && !callsToAction.within(d.fold, max(s.start, m.start-3*reach), min(s.end, m.end+reach))
+	return m.start > 0 && s.section != sectionContact && !callsToAction.within(d.fold, max(s.start, m.start-3*reach), min(s.end, m.end+reach))
 }
 
 // Names that follow "@" in code.

@@ -118,7 +118,7 @@ func (d *document) segmentEnd(s segment) int {
 			}
 			d.text[i], d.fold[i] = ' ', ' '
 		case i == s.start || isAlnum(d.text[i-1]) || r == ' ':
-		case i > s.body && d.startsSentence(i):
+		case i > s.body && (d.startsSentence(i) || r == '#' && s.section >= sectionMeta && d.isTag(i)):
 			return i
 		case unicode.IsUpper(r):
 			if section, _ := d.labelAt(i, false); section != sectionNone {

@@ -85,7 +85,9 @@ func (d *document) speaksOfAuthor(start, end int) bool {
 		return true
 	}
 	// Otherwise only a heading counts: «Резюме: аналитик».
-	return start < top && start == s.start && !aboutSending.has(d.fold, d.fold.skip(end, oneOf(" :—–-"))) &&
+	const roleReach = 25
+	heading := !isLetter(d.fold.at(d.fold.skipSpace(end))) || roles.within(d.fold, end, end+roleReach) && isCyrillic(d.fold[start]) || start == 0 && isCyrillic(d.fold[0])
+	return heading && start < top && start == s.start && !aboutSending.has(d.fold, d.fold.skip(end, oneOf(" :—–-"))) &&
 		!slices.Contains(d.fold[end:max(end, min(s.end, end+reach/2))], '@') && !seekingOne.within(d.fold, 0, start)
 }
 

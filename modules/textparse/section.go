@@ -113,7 +113,7 @@ func (d *document) assignSections() {
 			if s.paragraph && !blockEmpty {
 				block = sectionNone
 			}
-			value, valueBelow = s.section, empty && s.section < sectionPointer
+			value, valueBelow = s.section, empty && s.section < sectionPointer || s.section == sectionFooter && d.text[s.end-1] == ':'
 		case d.isFooter(*s):
 			s.section, value, valueBelow = sectionFooter, sectionFooter, false
 		case value != sectionNone && d.continuesValue(n, value, valueBelow):
@@ -131,7 +131,7 @@ func (d *document) continuesValue(n int, value section, below bool) bool {
 	s, previous := d.segments[n], d.segments[n-1]
 	short := value == sectionTitle || value == sectionCompany || value == sectionLevel || value == sectionMeta
 	switch {
-	case below && previous.labelled():
+	case below && previous.labelled() && (value != sectionFooter || !s.paragraph):
 		return true
 	case short:
 		return false

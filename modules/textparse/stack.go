@@ -45,6 +45,10 @@ func (d *document) appendListed(names []string, s segment, mentions []mention) [
 	const longest = 24
 	for from := s.body; from < s.end; {
 		to := d.text[:s.end].skip(from, func(r rune) bool { return !strings.ContainsRune(",;|():", r) })
+		next := to + 1
+		if and := conjunctions.index(d.fold, from, to); and >= 0 {
+			to, next = and, d.fold.skip(and, isLetter)
+		}
 		known := len(names)
 		names = d.appendTools(names, s, from, to, mentions)
 		if len(names) == known && to-from <= longest && d.text.at(to) != ':' && !notTools.within(d.fold, from, to) {
@@ -53,7 +57,7 @@ func (d *document) appendListed(names []string, s segment, mentions []mention) [
 				names = append(names, name)
 			}
 		}
-		from = to + 1
+		from = next
 	}
 	return names
 }
@@ -81,7 +85,7 @@ func (d *document) appendTools(names []string, s segment, from, to int, mentions
 // meansTool tells a tool from the plain word or letter that is spelled like it.
 func (d *document) meansTool(start, end int) bool {
 	previous, next := d.fold.before(start), d.fold.at(end)
-	if next == '.' && isLatin(d.fold.at(end+1)) && domainEndings.has(d.fold, end+1) {
+	if next == '.' && domainEndings.has(d.fold, end+1) || isDigit(d.fold[start]) && d.fold.hasPrefix(end, " англ") {
 		return false
 	}
 	if _, wordEnd := plainWords.match(d.fold, start); wordEnd != end {

@@ -42,7 +42,9 @@ var plainWords = newWordList(`go|c|с|r|ts|rest|less|swift|rust|ruby|dart|spring
 
 var developerWords = newWordList(`разработ*|программист*|developer*|dev|engineer*|backend|бэкенд*|programmer*`)
 
+var conjunctions = newWordList(`и|или|and|or`)
+
 var toolLeads = newWordList(`in|with|and|or|of|on`)
 
 // notTools are what a stack line holds besides tools.
-var notTools = newWordList(`etc|and|or|other*|more|any|plus|optional|preferred|the|with|a|is|we|you|our|experience|english|remote|junior|middle|senior|lead|backend|frontend|fullstack|oop|solid|api|years|tbd|n/a`)
+var notTools = newWordList(`etc|other*|more|any|plus|optional|preferred|the|with|a|is|we|you|our|experience|english|remote|junior|middle|senior|lead|backend|frontend|fullstack|oop|solid|api|years|tbd|n/a`)

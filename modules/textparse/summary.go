@@ -33,6 +33,7 @@ var blockOf = map[section]block{
 
 var (
 	companyWords = newWordList(`компани*|агентств*|студи*|стартап*|холдинг*|команда|бренд|сервис|платформа|школа|ооо|ао|пао|company|agency|studio|startup|platform`)
+	openPay      = newWordList(`по договоренности|по итогам собеседования|по результатам собеседования|negotiable`)
 	formatWords  = newWordList(`удален*|офис*|гибрид*|фултайм|фуллтайм|полная занятость|частичная занятость|remote*|hybrid|on site|onsite|office|full time|part time`)
 )
 
@@ -60,20 +61,27 @@ func (d *document) summary(title span, sums []money, mentions []mention) string 
 			from = s.start // «2 года» or «неделя» means nothing without its label
 		case sectionNone:
 			if from = d.freeTextStart(s); structured && holdsTitle && d.isOnlyTitle(title, s) {
-				from = d.text[:s.end].skip(min(title.end, s.end), oneOf(" .,:!|—–-"))
+				from = d.text[:s.end].skip(max(from, min(title.end, s.end)), oneOf(" .,:!|—–-"))
+			} else if structured && slices.Equal(d.fold[from:s.end], d.fold[title.start:title.end]) {
+				continue
 			}
 			if structured {
 				b = d.freeBlock(span{from, s.end}, s, sums, lastFree)
 				lastFree = b
 			}
 		}
-		blocks[b] = appendItem(blocks[b], d.render(from, s.end), s.line || s.bullet || s.labelled())
+		blocks[b] = appendItem(blocks[b], d.render(from, s.end), d.startsItem(s))
 	}
 	if summary := joinBlocks(blocks); summary != "" {
 		return summary
 	}
 	blocks[blockTask] = []byte(d.renderTitle(title))
 	return joinBlocks(blocks)
+}
+
+// startsItem is false for a line that goes on with the sentence above it.
+func (d *document) startsItem(s segment) bool {
+	return s.bullet || s.labelled() || s.line && (s.section != sectionNone || !unicode.IsLower(d.text[s.start]))
 }
 
 // onlyInvites reports whether a segment says no more than how to get in touch.
@@ -86,7 +94,7 @@ func (d *document) onlyInvites(s segment, m mention) bool {
 	if m.Type == "site" && rest > 0 {
 		return rest < longest && callsToAction.has(d.fold, s.start)
 	}
-	return rest < fewWords && !s.labelled() || callsToAction.has(d.fold, s.start) || rest < longest && s.section == sectionNone && callsToAction.within(d.fold, s.start, m.start)
+	return rest < fewWords && !s.labelled() || callsToAction.has(d.fold, s.start) || rest < longest && !s.labelled() && callsToAction.within(d.fold, s.start, m.start)
 }
 
 // freeTextStart passes over a greeting, a banner or hashtags that stand alone.
@@ -114,7 +122,7 @@ func (d *document) freeBlock(text span, s segment, sums []money, previous block)
 	const short, opening = 45, 60
 	isShort := text.end-text.start < short
 	switch {
-	case isShort && len(sums) > 0 && sums[0].start < s.end && sums[0].rank > rankNotPay:
+	case isShort && len(sums) > 0 && sums[0].start < s.end && sums[0].rank > rankNotPay, isShort && openPay.within(d.fold, text.start, text.end):
 		return blockConditions
 	case seekWords.within(d.fold, text.start, text.end):
 		return blockTask

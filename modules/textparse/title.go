@@ -32,7 +32,8 @@ func (d *document) findTitle() span {
 		if c.start > d.firstBlock() && tag.end > 0 {
 			break
 		}
-		if seek := seekWords.index(d.fold, c.start, c.end); seek >= 0 && d.hasRole(span{seek, c.end}) || c.end-c.start < shortLine && d.namesJob(c) {
+		if seek := seekWords.index(d.fold, c.start, c.end); seek >= 0 && d.hasRole(span{seek, c.end}) ||
+			c.end-c.start < shortLine && d.namesJob(c) && (!d.isHeadline(candidates[0]) || d.text[c.end-1] != '.') {
 			return c
 		}
 	}
@@ -123,7 +124,11 @@ func (d *document) namesJob(c span) bool {
 	if seek := seekWords.index(d.fold, c.start, c.end); seek >= 0 && (seek == c.start && c.end-seek > reach/3 || d.hasRole(span{seek, c.end})) {
 		return true
 	}
-	return !selfWords.has(d.fold, c.start) && (taskVerbs.has(d.fold, c.start) || d.hasRole(span{c.start, min(d.dashIn(c), c.start+reach)}))
+	end := d.dashIn(c)
+	if end == d.text.skip(c.start, isCyrillic) {
+		end += len(" - a") // «Контент - маркетолог» is one name
+	}
+	return !selfWords.has(d.fold, c.start) && (taskVerbs.has(d.fold, c.start) || d.hasRole(span{c.start, min(end, c.start+reach)}))
 }
 
 // isHeadline reports whether c is a short line of its own that ends like no sentence.
@@ -164,7 +169,8 @@ func (d *document) isRoleTag(at int) bool {
 // trimTitle cuts off what a long first line adds to the role: a preamble, the company's story, the pay, a contact.
 func (d *document) trimTitle(t span, sums []money, mentions []mention) span {
 	const long, shortest = 70, 4
-	if seek := seekWords.index(d.fold, t.start, t.end); seek > t.start && (t.end-t.start > long || selfWords.has(d.fold, t.start)) && !d.hasRole(span{t.start, min(seek, t.start+20)}) {
+	if seek := seekWords.index(d.fold, t.start, t.end); seek > t.start+len("we are ") && !d.hasRole(span{t.start, min(seek, t.start+20)}) &&
+		(t.end-t.start > long || selfWords.has(d.fold, t.start) || slices.Contains(d.text[t.start:seek], linkMark)) {
 		t.start = seek
 	}
 	cut := func(at int) {
@@ -195,7 +201,7 @@ func (d *document) trimTitle(t span, sums []money, mentions []mention) span {
 			depth--
 		case depth > 0:
 		case d.isTag(i) && (d.isTag(d.text.skipSpace(d.tagEnd(i))) || d.tagEnd(i) >= t.end) && !d.isRoleTag(i),
-			t.end-t.start > long && (r == ':' || r == ',' && (i-t.start > long/2 || clauseWords.has(d.fold, i+2)) || d.startsLostLine(i)):
+			t.end-t.start > long && (r == ':' || r == ',' && d.text.at(i+1) == ' ' && (i-t.start > long/2 || clauseWords.has(d.fold, i+2)) || d.startsLostLine(i)):
 			cut(i)
 		}
 	}
@@ -219,7 +225,7 @@ func (d *document) startsLostLine(i int) bool {
 		return false
 	}
 	previous := d.fold.skipBack(i-1, isLetter)
-	return selfWords.has(d.fold, i) || seekWords.has(d.fold, i) || greetings.has(d.fold, i) ||
+	return d.text.hasPrefix(d.text.skip(i, isLatin), " is ") || selfWords.has(d.fold, i) || seekWords.has(d.fold, i) || greetings.has(d.fold, i) ||
 		isCyrillic(d.text[i]) && unicode.IsLower(d.text.at(i+1)) && !prepositions.has(d.fold, previous) && (d.text[i-2] == ')' || i-previous > 4 && (roles.has(d.fold, previous) || prepositions.has(d.fold, i)))
 }
 
@@ -229,9 +235,12 @@ func (d *document) renderTitle(t span) string {
 		// A post of nothing but hashtags is named by their words.
 		title = strings.Join(strings.FieldsFunc(string(d.text[:min(len(d.text), 2*maxTitle)]), func(r rune) bool { return !isAlnum(r) }), " ")
 	}
+	if !strings.Contains(title, " ") {
+		title = strings.ReplaceAll(title, "_", " ")
+	}
 	title = cutAtWord(strings.TrimRight(title, " .,;:!|/(—–-"), maxTitle)
 	// «ищем дизайнера» gets a capital; «iOS» and «amoCRM» do not.
-	if letters := runes(title); isCyrillic(letters.at(0)) {
+	if letters := runes(title); isCyrillic(letters.at(0)) || title != "" && title == strings.ToLower(title) {
 		letters[0] = unicode.ToUpper(letters[0])
 		return string(letters)
 	}

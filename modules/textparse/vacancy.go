@@ -8,7 +8,7 @@ const (
 
 	// Orders use these words too, so they yield to a sign of a one-off job.
 	weakHireMarkers = `в команду|в компанию|вилка|на руки|обязанности|условия работы|мы предлагаем|график|занятость|гибрид|удаленная работа|карьерн|парт-тайм|стажировк|грейд|в месяц|/мес|доход|зараб
-		компания:|part-time|hiring|we offer|responsibilities|remote work|relocation|benefits|position|per month|per year|junior|middle|senior|team lead|тимлид`
+		компания:|требования|что делать|опыт от|офис|part-time|hiring|we offer|responsibilities|remote work|relocation|benefits|position|per month|per year|junior|middle|senior|team lead|тимлид`
 )
 
 // DefaultHireMarkers returns the phrases that mark a vacancy until the user changes them.
@@ -16,8 +16,8 @@ func DefaultHireMarkers() []string { return splitList(strongHireMarkers + "|" + 
 
 var weakHire = splitList(weakHireMarkers)
 
-var orderSigns = newWordList(`разов*|единоразов*|на проект|на фриланс|фрилансер*|#фриланс|#заказ|заказ:|подрядчик*|исполнител*|за проект|бюджет:|бюджет проекта|дедлайн:|сроки:|нужно сделать
-	one off|one time|freelancer|fixed price|budget:`)
+var orderSigns = newWordList(`разов*|единоразов*|на проект|на проектн*|на фриланс|фрилансер*|#фриланс|#заказ|заказ:|подрядчик*|исполнител*|за проект|бюджет|дедлайн|сроки:|срок:|нужно сделать
+	one off|one time|freelancer|fixed price|budget`)
 
 var negations = newWordList(`не|без|not|no|not a`)
 
@@ -38,7 +38,7 @@ func (d *document) isVacancy(markers []string) bool {
 			break
 		}
 	}
-	return weak > 2 || weak > 0 && !orderSigns.within(d.fold, 0, len(d.fold))
+	return weak > 3 || weak > 0 && !orderSigns.within(d.fold, 0, len(d.fold))
 }
 
 func (d *document) isNegated(start int) bool {

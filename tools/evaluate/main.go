@@ -47,6 +47,8 @@ func main() {
 		switch first := rows[0]; {
 		case *show:
 			showCards(r, rows)
+		case first.A != "":
+			measureReposts(r, rows)
 		case first.Kind != "":
 			measurePosts(r, rows)
 		default:

@@ -1,0 +1,216 @@
+package textparse
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// Fingerprint finds and recognises reposts. Both parts are meant to be stored: they
+// are the same on every machine.
+type Fingerprint struct {
+	// Keys are for an index: a repost most likely shares one with its original.
+	// A text that is too short to tell has none. Jobs with one role on one template
+	// may share a few, so a look-up should read only the newest posts under each key.
+	Keys []int64
+	// Sketch, under 1 KB, is all that SameJob reads.
+	Sketch []byte
+}
+
+const (
+	keyCount     = 10
+	hashesPerKey = 4
+	fewestPairs  = 7
+
+	sampleSize     = 128 // of the text's pairs of words, those with the lowest hashes
+	vocabularySize = 256 // bytes of a Bloom filter of its words
+	mostTitleWords = 24
+)
+
+// A title word's hash keeps its kind in its lowest bits.
+const (
+	wordInRole  = 1 << iota // it stands before «в Acme» or «для стартапа»
+	wordTelling             // a role, a tool or a number
+	wordLevel
+	wordKinds = wordInRole | wordTelling | wordLevel
+)
+
+// sketch is what a Fingerprint knows of a post.
+type sketch struct {
+	vocabulary [vocabularySize]byte
+	title      []uint32
+	sample     []uint32 // sorted
+}
+
+// NewFingerprint takes the fingerprint of a post. Labels, hashtags, contacts and the
+// channel's own lines are left out, since channels change them when they repost.
+//
+// Each key joins a MinHash band of the text to the role in the title, so that the
+// different jobs on one channel's template do not share keys.
+func NewFingerprint(text string) Fingerprint {
+	d := newDocument(text)
+	mentions := d.mentions()
+	var s sketch
+	pairs := d.wordPairs(mentions, &s)
+	if len(pairs) < fewestPairs {
+		return Fingerprint{}
+	}
+	s.title = d.titleWords(d.trimTitle(d.findTitle(), d.money(), mentions))
+	s.sample = pairs[:min(len(pairs), sampleSize)]
+
+	var role uint64
+	for _, word := range s.title {
+		if word&wordInRole != 0 && word&wordLevel == 0 {
+			role += mix(uint64(word &^ wordKinds))
+		}
+	}
+	keys := make([]int64, keyCount)
+	for k := range keys {
+		key := role
+		for h := range hashesPerKey {
+			seed, lowest := mix(uint64(k*hashesPerKey+h+1)), uint64(math.MaxUint64)
+			for _, pair := range pairs {
+				lowest = min(lowest, mix(uint64(pair)^seed))
+			}
+			key = mix(key ^ lowest)
+		}
+		keys[k] = int64(key)
+	}
+	return Fingerprint{Keys: keys, Sketch: s.encode()}
+}
+
+// mix is SplitMix64's finaliser.
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// wordAt hashes the word at i. A long word loses its ending, so that its case does not matter.
+func (d *document) wordAt(i int) (hash uint32, end int) {
+	const stem = 6
+	end = d.fold.skip(d.fold.skip(i, isAlnum), oneOf("+#"))
+	word := d.fold[i:end]
+	if isCyrillic(word[0]) && len(word) > 4 {
+		word = word[:min(stem, word.skipBack(len(word), oneOf("аеиоуыэюяйь")))]
+	}
+	var sum uint64
+	for _, r := range word {
+		sum = sum*1_000_003 + uint64(r)
+	}
+	return uint32(mix(sum)) &^ wordKinds, end
+}
+
+// wordPairs returns the sorted hashes of neighbouring words, and notes each word in s.
+func (d *document) wordPairs(mentions []mention, s *sketch) []uint32 {
+	var pairs []uint32
+	for _, seg := range d.segments {
+		var previous uint32
+		for i := seg.body; i < seg.end; i++ {
+			for len(mentions) > 0 && mentions[0].end <= i {
+				mentions = mentions[1:]
+			}
+			if !isAlnum(d.fold[i]) || len(mentions) > 0 && i >= mentions[0].start {
+				continue
+			}
+			word, end := d.wordAt(i)
+			s.note(word)
+			if seg.section < sectionContact && d.fold.at(i-1) != '#' {
+				pairs = append(pairs, uint32(mix(uint64(previous)<<32|uint64(word))))
+				previous = word
+			}
+			i = end - 1
+		}
+	}
+	slices.Sort(pairs)
+	return slices.Compact(pairs)
+}
+
+var (
+	roleEnds   = newWordList(`в|во|для|на|с|со|at|for|in|with`)
+	titleNoise = newWordList(`по|и|или|of|a|an|the|and|or|мы|we|are|вакансия|срочно|опытн*|крут*|талантлив*|работ*|формат`)
+)
+
+func (d *document) titleWords(title span) []uint32 {
+	var words []uint32
+	inRole, hasRole := true, false
+	for i := title.start; i < title.end && len(words) < mostTitleWords; i++ {
+		if hasRole && d.fold[i] == ',' {
+			inRole = false
+		}
+		if !isAlnum(d.fold[i]) {
+			continue
+		}
+		word, end := d.wordAt(i)
+		_, seekEnd := seekWords.match(d.fold, i)
+		_, formatEnd := formatWords.match(d.fold, i)
+		switch {
+		case roleEnds.has(d.fold, i) && end == d.fold.skip(i, isLetter) && seekEnd == 0:
+			inRole = inRole && !hasRole
+		case seekEnd > 0 || formatEnd > 0 || titleNoise.has(d.fold, i):
+			end = max(end, seekEnd, formatEnd)
+		default:
+			isRole := roles.has(d.fold, i)
+			hasRole = hasRole || isRole
+			if !slices.ContainsFunc(words, func(seen uint32) bool { return seen&^wordKinds == word }) {
+				words = append(words, word|flag(inRole, wordInRole)|flag(levelNames.has(d.fold, i), wordLevel)|
+					flag(isRole || isDigit(d.fold[i]) || tools.has(d.fold, i), wordTelling))
+			}
+		}
+		i = end - 1
+	}
+	return words
+}
+
+func flag(on bool, bit uint32) uint32 {
+	if on {
+		return bit
+	}
+	return 0
+}
+
+func vocabularyBits(word uint32) [3]uint32 {
+	const bits = 8 * vocabularySize
+	h := mix(uint64(word &^ wordKinds))
+	return [3]uint32{uint32(h % bits), uint32(h >> 20 % bits), uint32(h >> 40 % bits)}
+}
+
+func (s *sketch) note(word uint32) {
+	for _, bit := range vocabularyBits(word) {
+		s.vocabulary[bit/8] |= 1 << (bit % 8)
+	}
+}
+
+func (s *sketch) mentions(word uint32) bool {
+	for _, bit := range vocabularyBits(word) {
+		if s.vocabulary[bit/8]&(1<<(bit%8)) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *sketch) encode() []byte {
+	data := append(s.vocabulary[:], byte(len(s.title)))
+	for _, hash := range slices.Concat(s.title, s.sample) {
+		data = binary.LittleEndian.AppendUint32(data, hash)
+	}
+	return data
+}
+
+func decodeSketch(data []byte) (*sketch, bool) {
+	if len(data) <= vocabularySize {
+		return nil, false
+	}
+	s := &sketch{vocabulary: [vocabularySize]byte(data)}
+	titleWords := int(data[vocabularySize])
+	hashes := make([]uint32, 0, len(data)/4)
+	for data = data[vocabularySize+1:]; len(data) >= 4; data = data[4:] {
+		hashes = append(hashes, binary.LittleEndian.Uint32(data))
+	}
+	if titleWords >= len(hashes) {
+		return nil, false
+	}
+	s.title, s.sample = hashes[:titleWords], hashes[titleWords:]
+	return s, true
+}
