@@ -65,6 +65,30 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/billing, sluice/modules/queue]
           deny:
             - { pkg: sluice/modules, desc: a domain module imports only base modules and the platform }
+        settings:
+          files: ["**/modules/settings/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/settings]
+          deny:
+            - { pkg: sluice/modules, desc: a base module imports only the platform }
+        rates:
+          files: ["**/modules/rates/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/rates]
+          deny:
+            - { pkg: sluice/modules, desc: a base module imports only the platform }
+        kanban:
+          files: ["**/modules/kanban/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/textparse, sluice/modules/kanban]
+          deny:
+            - { pkg: sluice/modules, desc: a domain module imports only base modules and the platform }
+        pipeline:
+          files: ["**/modules/pipeline/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/settings, sluice/modules/rates, sluice/modules/textparse, sluice/modules/kanban, sluice/modules/pipeline]
+          deny:
+            - { pkg: sluice/modules, desc: the flow imports only the layers below it }
         sqs:
           files: ["**/modules/sqs/**"]
           list-mode: lax
@@ -85,6 +109,10 @@ linters:
             - "!**/modules/billing/**"
             - "!**/modules/textparse/**"
             - "!**/modules/queue/**"
+            - "!**/modules/settings/**"
+            - "!**/modules/rates/**"
+            - "!**/modules/kanban/**"
+            - "!**/modules/pipeline/**"
             - "!**/modules/sqs/**"
             - "!**/modules/bench/**"
           deny:

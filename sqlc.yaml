@@ -33,6 +33,27 @@ sql:
         out: modules/billing/internal/db
   - engine: postgresql
     schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/settings
+    gen:
+      go:
+        <<: *go
+        out: modules/settings/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/kanban
+    gen:
+      go:
+        <<: *go
+        out: modules/kanban/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/pipeline
+    gen:
+      go:
+        <<: *go
+        out: modules/pipeline/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
     queries: sql/queue
     gen:
       go:

@@ -3,6 +3,11 @@ INSERT INTO control.work_hints AS h (tenant_id, kind, due_at)
 VALUES (@tenant_id, @kind, now() + make_interval(secs => @wait_seconds::float8))
 ON CONFLICT (tenant_id, kind) DO UPDATE SET due_at = least(h.due_at, excluded.due_at);
 
+-- name: WorkHintEnsure :batchexec
+INSERT INTO control.work_hints (tenant_id, kind, due_at)
+VALUES (@tenant_id, @kind, now() + make_interval(secs => @wait_seconds::float8))
+ON CONFLICT (tenant_id, kind) DO NOTHING;
+
 -- name: WorkHintSeize :exec
 INSERT INTO control.work_hints (tenant_id, kind, due_at, lease, leased_until)
 VALUES (@tenant_id, @kind, 'infinity', @lease::uuid, now() + make_interval(secs => @lease_seconds::float8))

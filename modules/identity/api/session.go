@@ -50,11 +50,6 @@ type PasswordChange struct {
 	NewPassword     string `json:"newPassword"`
 }
 
-// Done is the answer of a call that has nothing else to say.
-type Done struct {
-	OK bool `json:"ok"`
-}
-
 type withCookie[T any] struct {
 	Cookie http.Cookie `header:"Set-Cookie"`
 	Body   T
@@ -87,17 +82,17 @@ func (h *handlers) me(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[Me], 
 	return httpapi.Answer(describeCaller(identity.CallerFrom(ctx))), nil
 }
 
-func (h *handlers) logout(ctx context.Context, _ *httpapi.None) (*withCookie[Done], error) {
+func (h *handlers) logout(ctx context.Context, _ *httpapi.None) (*withCookie[httpapi.Done], error) {
 	return loggedOut(ctx), h.service.Logout(ctx, identity.CallerFrom(ctx))
 }
 
-func (h *handlers) changePassword(ctx context.Context, in *httpapi.JSON[PasswordChange]) (*withCookie[Done], error) {
+func (h *handlers) changePassword(ctx context.Context, in *httpapi.JSON[PasswordChange]) (*withCookie[httpapi.Done], error) {
 	from := httpapi.RequestFrom(ctx).Address
 	return loggedOut(ctx), h.service.ChangePassword(ctx, identity.CallerFrom(ctx), in.Body.CurrentPassword, in.Body.NewPassword, from)
 }
 
-func loggedOut(ctx context.Context) *withCookie[Done] {
-	return &withCookie[Done]{sessionCookie(ctx, "", -1), Done{OK: true}}
+func loggedOut(ctx context.Context) *withCookie[httpapi.Done] {
+	return &withCookie[httpapi.Done]{sessionCookie(ctx, "", -1), httpapi.Done{OK: true}}
 }
 
 func sessionCookie(ctx context.Context, token string, maxAge int) http.Cookie {

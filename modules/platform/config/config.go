@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/netip"
+	"time"
 
 	"sluice/modules/platform/telemetry"
 )
@@ -46,6 +47,8 @@ type Config struct {
 	AdminPassword string
 	// Demo creates the tenant "demo".
 	Demo bool
+	// PumpInterval paces the background pump. 0 turns it off.
+	PumpInterval time.Duration
 
 	// JWKSURL, JWTIssuer and JWTAudience verify outside JWTs by signature.
 	JWKSURL, JWTIssuer, JWTAudience string

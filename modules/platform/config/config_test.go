@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,7 +27,7 @@ func TestDefaults(t *testing.T) {
 	t.Parallel()
 	config, err := FromMap(map[string]string{"XDG_DATA_HOME": "/data", "SLUICE_ADDR": ""})
 	require.NoError(t, err)
-	assert.Equal(t, &Config{DataDir: "/data/sluice", Addr: "127.0.0.1:9324", Env: "production", LogLevel: slog.LevelInfo}, config)
+	assert.Equal(t, &Config{DataDir: "/data/sluice", Addr: "127.0.0.1:9324", PumpInterval: 2 * time.Second, Env: "production", LogLevel: slog.LevelInfo}, config)
 	assert.True(t, config.Embedded())
 }
 

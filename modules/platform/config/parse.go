@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -61,6 +62,14 @@ func parsePoolSize(value string) (int, error) {
 		return 0, fmt.Errorf("%q is not a number from %d to %d", value, minPoolSize, maxPoolSize)
 	}
 	return size, nil
+}
+
+func parseInterval(value string) (time.Duration, error) {
+	interval, err := time.ParseDuration(value)
+	if err != nil || interval < 0 {
+		return 0, errors.New("must be a duration such as 2s or 500ms, or 0")
+	}
+	return interval, nil
 }
 
 func parseFolder(value string) (string, error) {

@@ -84,6 +84,10 @@ func settings(c *Config) []setting {
 			usage: "create the tenant demo, with sample queues and random credentials",
 		},
 		{
+			name: "SLUICE_PUMP_INTERVAL", fallback: "2s", parse: into(&c.PumpInterval, parseInterval),
+			usage: "`interval` of the pipeline's background pump; 0 turns it off",
+		},
+		{
 			name: "SLUICE_JWKS_URL", parse: into(&c.JWKSURL, parseHTTPURL),
 			usage: "`URL` of the keys that sign outside JWTs",
 		},

@@ -8,6 +8,8 @@ package fault
 import (
 	"errors"
 	"fmt"
+
+	"sluice/modules/platform/i18n"
 )
 
 // Kind is the class of an error, from which an edge chooses a status.
@@ -31,6 +33,7 @@ type Error struct {
 	Kind    Kind
 	Code    string // stable, for programs
 	Message string // safe to show, for people
+	Russian string // Message in Russian, if it has been translated
 
 	cause error
 }
@@ -38,6 +41,11 @@ type Error struct {
 // New returns an error with a formatted message.
 func New(kind Kind, code, format string, args ...any) *Error {
 	return &Error{Kind: kind, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Translated returns an error whose message follows the caller's language.
+func Translated(kind Kind, code string, message i18n.Text) *Error {
+	return &Error{Kind: kind, Code: code, Message: message.EN, Russian: message.RU}
 }
 
 // Because returns a copy of e that wraps cause, which reaches logs but not callers.

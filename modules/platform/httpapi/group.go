@@ -63,22 +63,25 @@ type Route struct {
 	Status int
 	// MaxBodyBytes defaults to 64 KiB.
 	MaxBodyBytes int64
+	// ChecksBody says that the handler validates the body, and its schema only documents it.
+	ChecksBody bool
 }
 
 // Handle adds a route to the group. In and Out are huma's input and output
 // structs. A fault that handler returns is shown; any other error is only logged.
 func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *In) (*Out, error)) {
 	operation := huma.Operation{
-		OperationID:     route.ID,
-		Method:          route.Method,
-		Path:            g.prefix + route.Path,
-		Summary:         route.Summary,
-		DefaultStatus:   route.Status,
-		MaxBodyBytes:    cmp.Or(route.MaxBodyBytes, defaultMaxBodyBytes),
-		BodyReadTimeout: bodyReadTimeout,
-		Security:        g.security,
-		Parameters:      slices.Clone(g.params),
-		Middlewares:     huma.Middlewares{g.runGuards},
+		OperationID:      route.ID,
+		Method:           route.Method,
+		Path:             g.prefix + route.Path,
+		Summary:          route.Summary,
+		DefaultStatus:    route.Status,
+		MaxBodyBytes:     cmp.Or(route.MaxBodyBytes, defaultMaxBodyBytes),
+		BodyReadTimeout:  bodyReadTimeout,
+		SkipValidateBody: route.ChecksBody,
+		Security:         g.security,
+		Parameters:       slices.Clone(g.params),
+		Middlewares:      huma.Middlewares{g.runGuards},
 	}
 	huma.Register(g.api, operation, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handler(ctx, in)

@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 )
 
 // Validation errors quote the caller's keys, so their number and length are capped.
@@ -56,7 +57,8 @@ type retryHinter interface {
 // explain turns an error into what its caller may see, and logs what it may not.
 func (g *Group) explain(ctx context.Context, route string, err error) *Problem {
 	known := fault.From(err)
-	problem := &Problem{Detail: known.Message, Code: known.Code, status: statuses[known.Kind], header: http.Header{}}
+	detail := i18n.Text{RU: known.Russian, EN: known.Message}.In(ctx)
+	problem := &Problem{Detail: detail, Code: known.Code, status: statuses[known.Kind], header: http.Header{}}
 	switch known.Kind {
 	case fault.Internal:
 		problem.Code = "internal"

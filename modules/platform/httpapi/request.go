@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 )
 
 var (
@@ -89,7 +90,8 @@ func admission(publicURL string) (Guard, error) {
 			request.BaseURL = "http://" + c.Request.Host
 		}
 		request.Address, _ = netip.ParseAddr(c.ClientIP()) // callers without one share the zero address
-		return context.WithValue(c.Request.Context(), requestKey{}, request), nil
+		ctx := i18n.WithLanguage(c.Request.Context(), i18n.Accepted(c.GetHeader("Accept-Language")))
+		return context.WithValue(ctx, requestKey{}, request), nil
 	}, nil
 }
 

@@ -24,10 +24,15 @@ const (
 // If write fails before anything has been sent, the caller gets an ordinary
 // error. After that the connection is broken, so that half an answer cannot pass for a whole one.
 func Stream(g *Group, route Route, contentType string, write func(context.Context, io.Writer) error) {
-	respond := func(ctx huma.Context) {
+	stream(g, route, contentType, "", func(ctx context.Context, _ *None, w io.Writer) error { return write(ctx, w) })
+}
+
+// stream is Stream with an input. A filename makes the answer a download.
+func stream[In any](g *Group, route Route, contentType, filename string, write func(context.Context, *In, io.Writer) error) {
+	respond := func(ctx huma.Context, in *In) {
 		c := humagin.Unwrap(ctx)
-		buffered := bufio.NewWriterSize(streamWriter{c, contentType}, streamBufferSize)
-		err := write(ctx.Context(), buffered)
+		buffered := bufio.NewWriterSize(streamWriter{c, contentType, filename}, streamBufferSize)
+		err := write(ctx.Context(), in, buffered)
 		if err == nil {
 			err = buffered.Flush()
 		}
@@ -42,18 +47,22 @@ func Stream(g *Group, route Route, contentType string, write func(context.Contex
 			panic(http.ErrAbortHandler)
 		}
 	}
-	Handle(g, route, func(context.Context, *None) (*huma.StreamResponse, error) {
-		return &huma.StreamResponse{Body: respond}, nil
+	Handle(g, route, func(_ context.Context, in *In) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(ctx huma.Context) { respond(ctx, in) }}, nil
 	})
 }
 
 type streamWriter struct {
 	c           *gin.Context
 	contentType string
+	filename    string
 }
 
 func (w streamWriter) Write(data []byte) (int, error) {
 	w.c.Header("Content-Type", w.contentType)
+	if w.filename != "" {
+		w.c.Header("Content-Disposition", `attachment; filename="`+w.filename+`"`)
+	}
 	_ = http.NewResponseController(w.c.Writer).SetWriteDeadline(time.Now().Add(stallTimeout)) // the write reports a closed connection
 	return w.c.Writer.Write(data)
 }

@@ -18,6 +18,7 @@ func NewEngine(trustedProxies []netip.Prefix) (*gin.Engine, error) {
 	releaseMode()
 	engine := gin.New()
 	engine.RedirectTrailingSlash = false
+	engine.UseRawPath = true // an id may hold an escaped slash
 	engine.HandleMethodNotAllowed = true
 	engine.ContextWithFallback = true
 

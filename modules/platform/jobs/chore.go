@@ -33,16 +33,46 @@ func (w *choreWorker) Work(ctx context.Context, job *river.Job[choreArgs]) error
 	if err != nil || !held {
 		return err
 	}
-	again, err := w.chore(ctx, w.runner.db.Tenant(job.Args.Tenant))
+	again, err := w.run(ctx, job.Args)
 	switch {
 	case postgres.IsSchemaGone(err):
 		again = Never
 	case err != nil:
 		return err
-	case again < dispatchInterval:
-		return river.JobSnooze(max(again, 0))
+	case again <= 0: // to the back of the line, behind the other tenants
+		return w.runner.db.Control().Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+			return w.runner.enqueue(ctx, tx, []choreArgs{{kind: w.kind, Tenant: job.Args.Tenant, Lease: job.Args.Lease}})
+		})
 	}
 	return w.release(ctx, job.Args, again)
+}
+
+// run does the chore, and renews the lease meanwhile.
+func (w *choreWorker) run(ctx context.Context, args choreArgs) (time.Duration, error) {
+	defer Heartbeat(ctx, leaseTime/3, func(ctx context.Context) {
+		_, _ = w.renew(ctx, args) // at worst the chore runs twice at once, which it must allow
+	})()
+	return w.chore(ctx, w.runner.db.Tenant(args.Tenant))
+}
+
+// Heartbeat calls beat at each interval until stop, which waits for a call under way.
+func Heartbeat(ctx context.Context, interval time.Duration, beat func(context.Context)) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for {
+			select {
+			case <-time.After(interval):
+				beat(ctx)
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
 }
 
 // renew extends the job's lease, unless a newer job has taken it.

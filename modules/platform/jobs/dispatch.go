@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/riverqueue/river"
@@ -16,12 +17,50 @@ const (
 	tenantsPerSweep  = 20
 )
 
-type dispatchArgs struct{}
+type wakeKey struct {
+	tenant uuid.UUID
+	kind   string
+}
 
-func (dispatchArgs) Kind() string { return "dispatch" }
+// dispatchLoop runs on every node. As a periodic job it would pause whenever River's leader is killed.
+func (r *Runner) dispatchLoop(ctx context.Context) {
+	ticker := time.NewTicker(dispatchInterval)
+	defer ticker.Stop()
+	for failing := false; ; {
+		err := r.renewWoken(ctx)
+		if err == nil {
+			err = r.dispatch(ctx)
+		}
+		if err != nil && !failing && ctx.Err() == nil {
+			r.logger.WarnContext(ctx, "cannot dispatch background work; retrying", "error", err)
+		}
+		failing = err != nil
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// renewWoken leaves the hints that [Runner.Wake] has promised.
+func (r *Runner) renewWoken(ctx context.Context) error {
+	for key, due := range r.woken.Range {
+		r.woken.Delete(key)
+		woken := key.(wakeKey)
+		err := r.db.Control().Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+			return r.Hint(ctx, tx, woken.tenant, woken.kind, time.Until(due.(time.Time)))
+		})
+		if err != nil {
+			r.woken.Store(key, due)
+			return err
+		}
+	}
+	return nil
+}
 
 // dispatch leases the hints that are due, and enqueues a job for each.
-func (r *Runner) dispatch(ctx context.Context, _ *river.Job[dispatchArgs]) error {
+func (r *Runner) dispatch(ctx context.Context) error {
 	return r.db.Control().Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		lease := uuid.New()
 		due, err := db.New(tx).WorkHintLeaseDue(ctx, db.WorkHintLeaseDueParams{

@@ -1,10 +1,10 @@
 // Package jobs runs tenants' background work as River jobs.
 //
 // A module registers a [Chore], and leaves a hint in its own transaction when a
-// tenant will need it. A periodic job turns due hints into jobs, and a slow
+// tenant will need it. Every node turns due hints into jobs, and a slow
 // sweep visits every tenant in case a hint was never left, so an idle tenant
-// costs nothing. A job holds a short lease on its hint: if its node is killed,
-// the lease runs out and another job takes over.
+// costs nothing. A job holds a short, renewed lease on its hint: if its node is
+// killed, the lease runs out and another job takes over.
 package jobs
 
 import (
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -30,11 +31,11 @@ const Never = time.Duration(math.MaxInt64)
 const Slice = 3 * time.Second
 
 const (
-	dispatchInterval = 5 * time.Second
+	dispatchInterval = 500 * time.Millisecond
 	sweepInterval    = time.Minute
-	leaseTime        = 15 * time.Second
-	jobTimeout       = 30 * time.Second
-	workers          = 4
+	leaseTime        = 6 * time.Second
+	jobTimeout       = 3 * time.Minute // a chore may wait for a slow outside service
+	workersPerKind   = 8
 )
 
 // Chore does up to a [Slice] of one tenant's work, and returns how soon it
@@ -47,12 +48,16 @@ type Runner struct {
 	client  *river.Client[pgx.Tx]
 	workers *river.Workers
 	kinds   []string
+	logger  *slog.Logger
+
+	woken        sync.Map // wakeKey → time.Time, when the chore is due
+	dispatching  sync.WaitGroup
+	stopDispatch context.CancelFunc
 }
 
 // New returns a runner that can leave hints at once, and works after [Runner.Start].
 func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
-	r := &Runner{db: database, workers: river.NewWorkers()}
-	river.AddWorker(r.workers, river.WorkFunc(r.dispatch))
+	r := &Runner{db: database, workers: river.NewWorkers(), logger: logger, stopDispatch: func() {}}
 	river.AddWorker(r.workers, &sweeper{runner: r, cursor: uuid.New()})
 
 	var err error
@@ -60,11 +65,9 @@ func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
 		Schema:  postgres.RiverSchema,
 		Logger:  slog.New(warningsOnly{logger.Handler()}),
 		Workers: r.workers,
-		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: workers}},
-		PeriodicJobs: []*river.PeriodicJob{
-			periodic(dispatchInterval, dispatchArgs{}, true),
-			periodic(sweepInterval, sweepArgs{}, false),
-		},
+		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 1}},
+		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(sweepInterval),
+			func() (river.JobArgs, *river.InsertOpts) { return sweepArgs{}, nil }, nil)},
 		MaxAttempts:                 1, // the hint's lease does the retrying
 		FetchCooldown:               10 * time.Millisecond,
 		JobTimeout:                  jobTimeout,
@@ -79,12 +82,6 @@ func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
 	return r, nil
 }
 
-func periodic(interval time.Duration, args river.JobArgs, onStart bool) *river.PeriodicJob {
-	return river.NewPeriodicJob(river.PeriodicInterval(interval),
-		func() (river.JobArgs, *river.InsertOpts) { return args, nil },
-		&river.PeriodicJobOpts{RunOnStart: onStart})
-}
-
 // Register names a chore. Call it before [Runner.Start].
 func (r *Runner) Register(kind string, chore Chore) {
 	r.kinds = append(r.kinds, kind)
@@ -93,15 +90,40 @@ func (r *Runner) Register(kind string, chore Chore) {
 
 // Start begins to work jobs, until [Runner.Stop].
 func (r *Runner) Start(ctx context.Context) error {
-	return r.client.Start(context.WithoutCancel(ctx))
+	// With a River queue for each kind, a slow kind holds up no other, and a node never takes a kind it lacks.
+	for _, kind := range r.kinds {
+		if err := r.client.Queues().Add(kind, river.QueueConfig{MaxWorkers: workersPerKind}); err != nil {
+			return err
+		}
+	}
+	ctx = context.WithoutCancel(ctx)
+	if err := r.client.Start(ctx); err != nil {
+		return err
+	}
+	ctx, r.stopDispatch = context.WithCancel(ctx)
+	r.dispatching.Go(func() { r.dispatchLoop(ctx) })
+	return nil
 }
 
 // Stop waits briefly for running jobs, then cancels them. It is safe twice, and before Start.
-func (r *Runner) Stop(ctx context.Context) error { return r.client.Stop(ctx) }
+func (r *Runner) Stop(ctx context.Context) error {
+	r.stopDispatch()
+	r.dispatching.Wait()
+	return r.client.Stop(ctx)
+}
 
 // Hint asks, as part of tx, for a chore to run for the tenant in about wait, unless it is due sooner.
 func (r *Runner) Hint(ctx context.Context, tx *postgres.Tx, tenantID uuid.UUID, kind string, wait time.Duration) error {
 	return db.New(tx).WorkHintLeave(ctx, db.WorkHintLeaveParams{TenantID: tenantID, Kind: kind, WaitSeconds: wait.Seconds()})
+}
+
+// Wake is Hint for a hot path, and for a chore that never asks to wait long. It
+// takes no row lock, so the tenant's transactions do not queue up behind each
+// other's commits: tx only makes sure that there is a hint, and this node's next
+// dispatch renews it, in case a job that could not yet see tx has used it up.
+func (r *Runner) Wake(ctx context.Context, tx *postgres.Tx, tenantID uuid.UUID, kind string, wait time.Duration) {
+	postgres.Discard(tx, db.New(tx).WorkHintEnsure(ctx, []db.WorkHintEnsureParams{{TenantID: tenantID, Kind: kind, WaitSeconds: wait.Seconds()}}))
+	tx.AfterCommit(func() { r.woken.LoadOrStore(wakeKey{tenantID, kind}, time.Now().Add(wait)) })
 }
 
 // Now starts a chore for the tenant as soon as tx commits.
@@ -123,7 +145,7 @@ func (r *Runner) enqueue(ctx context.Context, tx *postgres.Tx, chores []choreArg
 	}
 	params := make([]river.InsertManyParams, len(chores))
 	for i, args := range chores {
-		params[i].Args = args
+		params[i] = river.InsertManyParams{Args: args, InsertOpts: &river.InsertOpts{Queue: args.kind}}
 	}
 	_, err = r.client.InsertManyTx(ctx, riverTx, params)
 	return err

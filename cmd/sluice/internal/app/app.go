@@ -14,13 +14,18 @@ import (
 
 	"sluice/modules/billing"
 	"sluice/modules/identity"
+	"sluice/modules/kanban"
+	"sluice/modules/pipeline"
 	"sluice/modules/platform/config"
 	"sluice/modules/platform/httpserver"
+	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/postgres/embedded"
 	"sluice/modules/platform/secrets"
 	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
+	"sluice/modules/rates"
+	"sluice/modules/settings"
 	"sluice/modules/sqs"
 )
 
@@ -48,6 +53,9 @@ type App struct {
 	Identity *identity.Service
 	Billing  *billing.Meter
 	Queues   *queue.Service
+	Settings *settings.Service
+	Kanban   *kanban.Service
+	Pipeline *pipeline.Service
 
 	config  *config.Config
 	logger  *slog.Logger
@@ -55,6 +63,8 @@ type App struct {
 	port    *httpserver.Server
 	keyring *secrets.Keyring
 	jobs    *jobs.Runner
+	cleaner *ingress.Cleaner
+	rates   rates.Source
 
 	// stops undo the start, and run in reverse.
 	stops    []func(context.Context) error

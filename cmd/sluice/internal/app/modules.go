@@ -35,6 +35,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	}
 	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Logger: a.logger})
 	a.onStop(func() error { a.Queues.Close(); return nil })
+	a.joinPipeline()
 
 	// The modules have registered their chores by now.
 	if err := a.jobs.Start(ctx); err != nil {
@@ -66,14 +67,17 @@ func (a *App) newAPI() (http.Handler, error) {
 	}, a.logger)
 	a.onStop(func() error { verifier.Close(); return nil })
 
-	routes := identityapi.Register(api, a.Identity, verifier, billingapi.Section(a.Billing), queueapi.Section(a.Queues))
+	sections := append([]httpapi.Section{billingapi.Section(a.Billing), queueapi.Section(a.Queues)}, a.pipelineSections()...)
+	routes := identityapi.Register(api, a.Identity, verifier, sections...)
 	billingapi.Register(routes, a.Billing)
 	queueapi.Register(routes, queueapi.Config{Queues: a.Queues, Meter: a.Billing, Labels: a.metrics.Labels})
+	a.addPipelineRoutes(routes)
 	return engine, nil
 }
 
 func (a *App) endLongPolls() {
 	if a.Queues != nil { // a start can fail before there are any
 		a.Queues.EndPolls()
+		a.Pipeline.EndWatches()
 	}
 }

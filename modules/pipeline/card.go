@@ -1,0 +1,109 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sluice/modules/kanban"
+	"sluice/modules/platform/ingress"
+	"sluice/modules/textparse"
+)
+
+// A card's limits hold whichever classifier read the post.
+const (
+	maxTitleLength     = 140
+	maxSummaryLength   = 2000
+	maxSourceMsgLength = 4000
+	maxContactLength   = 200
+	maxStack           = 12
+	maxContacts        = 6
+)
+
+// contactOrder is the order in which contacts are preferred.
+var contactOrder = []string{"tg", "phone", "whatsapp", "email", "linkedin", "site"}
+
+// perMonth brings pay for other periods to a month of full-time work, to sort by.
+var perMonth = map[string]float64{"hour": 168, "day": 21, "year": 1.0 / 12}
+
+// makeCard decides an item with the card of its reading, filed in its column.
+func (p *pass) makeCard(it *item) {
+	reading := it.reading
+	draft := kanban.Draft{Card: kanban.Card{
+		ID:             kanban.NewCardID(),
+		Title:          ingress.Cut(cmp.Or(reading.Title, strings.Join(strings.Fields(it.Text), " ")), maxTitleLength),
+		Summary:        ingress.Cut(reading.Summary, maxSummaryLength),
+		SourceMsg:      ingress.Cut(it.Text, maxSourceMsgLength),
+		SourceDialogID: it.DialogId, SourceMsgID: it.MsgId, SourceID: it.SourceId,
+		ReceivedAt: min(it.MsgAt.UnixMilli(), it.now.UnixMilli()),
+		Details: kanban.Details{
+			Stack: reading.Stack[:min(len(reading.Stack), maxStack)], Levels: reading.Levels,
+			Channel: kanban.Channel{Name: it.ChannelName, Handle: it.ChannelHandle, Hue: it.ChannelHue},
+			Author:  it.Author, Link: it.Link, IsVacancy: reading.IsVacancy, IsVacancyKnown: reading.TypeKnown,
+		},
+	}}
+	if it.Force || it.KeepOld {
+		draft.KeptAt = it.now
+	}
+	setContacts(&draft.Card, reading.Contacts)
+	converted := p.setBudget(&draft, reading.Budget)
+
+	filing := p.boards.File(kanban.Candidate{
+		Text: it.Text, Stack: draft.Stack, Levels: draft.Levels, IsVacancy: draft.IsVacancy, Budget: converted.Top(),
+	}, reading.Board)
+	draft.Col, draft.MatchHits = filing.Col, filing.Hits
+	if filing.ByRules {
+		it.tally.RulesStored = 1
+	}
+	it.card = &draft
+}
+
+func setContacts(card *kanban.Card, found []textparse.Contact) {
+	for _, contact := range found[:min(len(found), maxContacts)] {
+		card.Contacts = append(card.Contacts, kanban.Contact(contact))
+	}
+	if len(card.Contacts) > 0 {
+		best := slices.MinFunc(card.Contacts, func(a, b kanban.Contact) int {
+			return slices.Index(contactOrder, a.Type) - slices.Index(contactOrder, b.Type)
+		})
+		card.Contact = ingress.Cut(best.Value, maxContactLength)
+	}
+}
+
+// setBudget returns the budget in the target currency, which boards' rules need even when the card does not show it.
+func (p *pass) setBudget(draft *kanban.Draft, found *textparse.Budget) (converted *kanban.Budget) {
+	if found == nil {
+		return nil
+	}
+	budget := &kanban.Budget{From: found.From, To: found.To, Currency: found.Currency}
+	if found.Period != "" {
+		budget.Period = &found.Period
+	}
+	draft.Budget, draft.BudgetPhrase, draft.BudgetTax = budget, found.Phrase, found.Tax
+	draft.Pay = p.convert(budget, "RUB").Top() * cmp.Or(perMonth[found.Period], 1)
+
+	converted = p.convert(budget, p.settings.TargetCurrency)
+	if converted != nil && p.settings.ConversionOn {
+		draft.Converted = converted
+		if converted.Currency != budget.Currency {
+			draft.RatesDate, draft.RatesBundled = p.rates.Date, p.rates.Bundled
+		}
+	}
+	return converted
+}
+
+// convert returns nil if there is no rate.
+func (p *pass) convert(budget *kanban.Budget, currency string) *kanban.Budget {
+	converted := *budget
+	converted.Currency = currency
+	for _, bound := range []**float64{&converted.From, &converted.To} {
+		if *bound != nil {
+			amount, ok := p.rates.Convert(**bound, budget.Currency, currency)
+			if !ok {
+				return nil
+			}
+			*bound = &amount
+		}
+	}
+	return &converted
+}

@@ -1,0 +1,85 @@
+package pipeline
+
+import (
+	"context"
+	"crypto/sha1" //nolint:gosec // names a text; guards nothing
+	"encoding/hex"
+	"strings"
+	"unicode"
+
+	"sluice/modules/pipeline/internal/db"
+	"sluice/modules/platform/postgres"
+)
+
+// DedupEntry says that a text is taken: by a card, or by a post still on its way.
+type DedupEntry struct {
+	Hash      string  `json:"hash"`
+	LeadID    *string `json:"leadId"`
+	ItemID    string  `json:"itemId"`
+	CreatedAt int64   `json:"createdAt"`
+}
+
+// hashOf names a text by its letters, digits and underscores, in any letter case.
+func hashOf(text string) string {
+	kept := strings.Map(func(r rune) rune {
+		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+	sum := sha1.Sum([]byte(kept)) //nolint:gosec // as above
+	return hex.EncodeToString(sum[:])
+}
+
+// dedup refuses the items whose text is taken, or comes earlier in the batch. The others claim theirs on commit.
+func (p *pass) dedup(ctx context.Context, items []*item) error {
+	if len(items) == 0 {
+		return nil
+	}
+	hashes := make([]string, len(items))
+	for i, it := range items {
+		hashes[i] = it.hash
+	}
+	holders := map[string]string{}
+	err := p.scope.ReadIndexed(ctx, func(ctx context.Context, conn postgres.Conn) error {
+		held, err := db.New(conn).DedupHeld(ctx, hashes)
+		for _, entry := range held {
+			holders[entry.Hash] = entry.ItemId
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	first := map[string]*item{}
+	for _, it := range items {
+		holder, held := holders[it.hash]
+		if it.original = first[it.hash]; it.original != nil || (held && holder != it.Id) {
+			it.refusal = refuseDuplicate()
+			continue
+		}
+		first[it.hash] = it
+	}
+	return nil
+}
+
+// shareRefusals gives a copy the verdict of its refused original, which never
+// got into the system. Had they come one by one, it would have got the same.
+func shareRefusals(items []*item) {
+	for _, it := range items {
+		if it.original != nil && it.original.refusal != nil {
+			it.refusal, it.tally = it.original.refusal, it.original.tally
+		}
+	}
+}
+
+// EachDedupEntry emits every entry. It holds no connection while it emits.
+func (s *Service) EachDedupEntry(ctx context.Context, scope *postgres.Scope, emit func(DedupEntry) error) error {
+	after := ""
+	return eachPage(ctx, scope, func(ctx context.Context, q *db.Queries) ([]db.TenantDedupEntry, error) {
+		return q.DedupListAfter(ctx, after, pageSize)
+	}, func(row db.TenantDedupEntry) error {
+		after = row.Hash
+		return emit(DedupEntry{Hash: row.Hash, LeadID: row.LeadId, ItemID: row.ItemId, CreatedAt: row.CreatedAt.UnixMilli()})
+	})
+}

@@ -1,0 +1,80 @@
+package httpapi
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+)
+
+const (
+	// eventStall drops a reader that has stopped. It is shorter than a shutdown's patience.
+	eventStall = 10 * time.Second
+	// eventStreamLife makes the client reconnect, and so show its login again.
+	eventStreamLife = 15 * time.Minute
+)
+
+// Event is a server-sent event. Without a name it only keeps the connection alive.
+type Event struct {
+	Name string
+	Data any
+	// ID, if set, comes back as lastID when the client reconnects.
+	ID string
+}
+
+type eventsInput struct {
+	LastID string `header:"Last-Event-ID" doc:"Resumes after this event."`
+}
+
+// Events adds a route of server-sent events. watch sends them until its context
+// ends or send fails; an error before the first one is an ordinary answer.
+// Nothing is queued for a slow reader: send waits for it, and then fails.
+func Events(g *Group, route Route, watch func(ctx context.Context, lastID string, send func(Event) error) error) {
+	Handle(g, route, func(_ context.Context, in *eventsInput) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(request huma.Context) {
+			c := humagin.Unwrap(request)
+			ctx, cancel := context.WithTimeout(request.Context(), eventStreamLife)
+			defer cancel()
+			err := watch(ctx, in.LastID, func(event Event) error { return writeEvent(c, event) })
+			switch {
+			case err == nil:
+			case !c.Writer.Written():
+				g.refuse(request, err)
+			case ctx.Err() == nil:
+				g.logger.InfoContext(ctx, "event stream ended", "error", err)
+			}
+		}}, nil
+	})
+}
+
+func writeEvent(c *gin.Context, event Event) error {
+	text := ": alive\n"
+	if event.Name != "" {
+		data, err := json.Marshal(event.Data)
+		if err != nil {
+			return err
+		}
+		text = "event: " + event.Name + "\ndata: " + string(data) + "\n"
+	}
+	if event.ID != "" {
+		text += "id: " + event.ID + "\n"
+	}
+
+	if !c.Writer.Written() {
+		c.Header("Content-Type", "text/event-stream; charset=utf-8")
+		c.Header("X-Accel-Buffering", "no") // or nginx would hold events back
+	}
+	controller := http.NewResponseController(c.Writer)
+	_ = controller.SetWriteDeadline(time.Now().Add(eventStall)) // the write reports a closed connection
+	if _, err := c.Writer.WriteString(text + "\n"); err != nil {
+		return err
+	}
+	if err := controller.Flush(); err != nil {
+		return err
+	}
+	return controller.SetWriteDeadline(time.Time{})
+}

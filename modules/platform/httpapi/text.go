@@ -1,0 +1,65 @@
+package httpapi
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"mime"
+
+	"github.com/gin-gonic/gin"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/ingress"
+)
+
+// MaxTextBytes caps the body of a request to a group made by [Group.Repairing].
+const MaxTextBytes = 8 << 20
+
+var (
+	errTextTooLarge = fault.Translated(fault.TooLarge, "too_large",
+		i18n.T("Тело запроса больше %d МиБ", "The request's body is over %d MiB").With(MaxTextBytes>>20))
+	errBodyUnread = fault.Translated(fault.Invalid, "invalid", i18n.T("Тело запроса оборвалось", "The request's body broke off"))
+)
+
+// Repairing returns a group whose routes take people's text as it comes: a JSON
+// body is decoded from its declared charset, and broken text in it, in the path
+// or in the query is repaired rather than refused.
+func (g *Group) Repairing(cleaner *ingress.Cleaner) *Group {
+	return g.Under("", func(c *gin.Context) (context.Context, error) {
+		for i := range c.Params {
+			c.Params[i].Value = cleaner.String(c.Params[i].Value)
+		}
+		query := c.Request.URL.Query()
+		for _, values := range query {
+			for i := range values {
+				values[i] = cleaner.String(values[i])
+			}
+		}
+		c.Request.URL.RawQuery = query.Encode()
+		return c.Request.Context(), repairBody(c, cleaner)
+	})
+}
+
+func repairBody(c *gin.Context, cleaner *ingress.Cleaner) error {
+	if c.Request.ContentLength == 0 {
+		return nil
+	}
+	if c.Request.ContentLength > MaxTextBytes {
+		return errTextTooLarge
+	}
+	_, params, _ := mime.ParseMediaType(c.GetHeader("Content-Type")) // a malformed type declares no charset
+	decoded, err := ingress.Decode(c.Request.Body, params["charset"])
+	if err != nil {
+		return err
+	}
+	body, err := io.ReadAll(io.LimitReader(decoded, MaxTextBytes+1))
+	switch {
+	case err != nil:
+		return errBodyUnread.Because(err)
+	case len(body) > MaxTextBytes:
+		return errTextTooLarge
+	}
+	c.Request.Body = io.NopCloser(bytes.NewReader(cleaner.JSON(body)))
+	return nil
+}

@@ -1,0 +1,97 @@
+// Package search reads what a person typed into a search box. There is no syntax
+// but "quotes", so no input is an error.
+//
+// A row matches if its tsvector has the query's Words and its folded text every
+// one of the Literals; or if it is among the newest [SubstringRows], and its
+// folded text has every one of the Substrings.
+package search
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
+)
+
+const (
+	// SubstringRows is how many of the newest rows a substring is looked for in.
+	SubstringRows = 5000
+	// RankedRows is how many of the newest full-text hits are ordered by rank,
+	// which takes reading each one's tsvector. Older hits follow by date.
+	RankedRows = 500
+
+	maxLength = 1000
+)
+
+var errTooLong = fault.Translated(fault.Invalid, "query_too_long",
+	i18n.T("q: запрос длиннее %d символов", "q: the query is longer than %d characters").With(maxLength))
+
+// Query holds the parameters of a search's SQL. The zero value is no search.
+type Query struct {
+	// Words is plain text for plainto_tsquery.
+	Words string
+	// Suffix follows that tsquery's text: ":*" makes its last word a prefix.
+	Suffix string
+	// Literals and Substrings are LIKE patterns.
+	Literals, Substrings []string
+}
+
+// IsZero reports whether nothing was typed.
+func (q Query) IsZero() bool { return len(q.Substrings) == 0 }
+
+// signs are dropped by PostgreSQL's parser, but tell "C#" from "C" and "10%" from "10".
+const signs = `%_#+`
+
+var (
+	// PostgreSQL indexes the parts of a hyphenated word too, and only they can match a prefix.
+	hyphen     = regexp.MustCompile(`(\pL)-(\pL)`)
+	likeEscape = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+)
+
+// Parse reads a query. A quote left open runs to the end, as it does while one types.
+func Parse(typed string) (Query, error) {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
+		return Query{}, nil
+	}
+	if utf8.RuneCountInString(typed) > maxLength {
+		return Query{}, errTooLong
+	}
+	typed = strings.ReplaceAll(strings.ToLower(typed), "ё", "е")
+
+	q := Query{Literals: []string{}}
+	for i, part := range strings.Split(typed, `"`) {
+		quoted := i%2 == 1
+		switch {
+		case strings.TrimSpace(part) == "":
+			continue
+		case quoted:
+			q.Literals, q.Suffix = append(q.Literals, containing(part)), ""
+		default:
+			part = strings.TrimSpace(part)
+			q.addWords(part)
+		}
+		q.Substrings = append(q.Substrings, containing(part))
+	}
+	if q.IsZero() { // nothing but quotes
+		q.Substrings = []string{containing(typed)}
+	}
+	q.Words = hyphen.ReplaceAllString(strings.NewReplacer(`"`, " ", "/", " ").Replace(typed), "$1 $2")
+	return q, nil
+}
+
+func (q *Query) addWords(unquoted string) {
+	for word := range strings.FieldsSeq(unquoted) {
+		q.Suffix = ""
+		switch {
+		case strings.ContainsAny(word, signs):
+			q.Literals = append(q.Literals, containing(word))
+		case utf8.RuneCountInString(word) > 1: // one letter begins a good part of all words
+			q.Suffix = ":*"
+		}
+	}
+}
+
+func containing(text string) string { return "%" + likeEscape.Replace(text) + "%" }

@@ -1,0 +1,52 @@
+// Package api serves a tenant's settings under /api.
+package api
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"sluice/modules/platform/httpapi"
+	"sluice/modules/platform/postgres"
+	"sluice/modules/settings"
+)
+
+// changes is documented as the settings, none of them required.
+type changes settings.Changes
+
+func (changes) Schema(registry huma.Registry) *huma.Schema {
+	schema := huma.SchemaFromType(registry, reflect.TypeFor[settings.Settings]())
+	schema.Required = nil
+	return schema
+}
+
+// Register adds the routes to the group of a tenant's members.
+func Register(member *httpapi.Group, db *postgres.DB, service *settings.Service) {
+	type answer = httpapi.JSON[settings.Settings]
+
+	httpapi.Handle(member, httpapi.Route{
+		ID: "getSettings", Method: http.MethodGet, Path: "/settings", Summary: "Show every setting",
+	}, func(ctx context.Context, _ *httpapi.None) (*answer, error) {
+		all, err := service.Get(ctx, db.Tenant(httpapi.TenantID(ctx)))
+		return httpapi.Answer(all), err
+	})
+	httpapi.Handle(member, httpapi.Route{
+		ID: "updateSettings", Method: http.MethodPatch, Path: "/settings", Summary: "Change some settings", MaxBodyBytes: 1 << 20, ChecksBody: true,
+	}, func(ctx context.Context, in *struct{ Body changes }) (*answer, error) {
+		all, err := service.Update(ctx, db.Tenant(httpapi.TenantID(ctx)), settings.Changes(in.Body))
+		return httpapi.Answer(all), err
+	})
+}
+
+// Section is the settings' part of a tenant's export.
+func Section(db *postgres.DB, service *settings.Service) httpapi.Section {
+	return httpapi.Section{Name: "settings", Records: func(ctx context.Context, emit func(any) error) error {
+		all, err := service.Get(ctx, db.Tenant(httpapi.TenantID(ctx)))
+		if err != nil {
+			return err
+		}
+		return emit(all)
+	}}
+}

@@ -1,0 +1,99 @@
+package settings
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
+)
+
+const (
+	maxPhrases      = 500
+	maxPhraseLength = 200
+)
+
+// Changes are new values of some settings, by their JSON names.
+type Changes map[string]json.RawMessage
+
+// rule says what a setting takes. read returns the value to store.
+type rule struct {
+	wants i18n.Text
+	read  func(json.RawMessage) (value any, ok bool)
+}
+
+func (s *Service) rules() map[string]rule {
+	flag := typed(i18n.T("true или false", "true or false"), func(on bool) (bool, bool) { return on, true })
+	phrases := typed(i18n.T("список не более чем из %d строк, каждая до %d символов", "a list of up to %d strings, each of up to %d characters").
+		With(maxPhrases, maxPhraseLength), tidyPhrases)
+	return map[string]rule{
+		"stopPhrases": phrases, "domainKeywords": phrases, "hireMarkers": phrases, "resumeMarkers": phrases, "levelTerms": phrases,
+		"blockResumes": flag, "budgetRequiredHire": flag, "budgetRequiredOrder": flag, "similarDedup": flag,
+		"aiEnabled": flag, "aiFilterEnabled": flag, "mlEnabled": flag, "conversionOn": flag, "autoArchive": flag,
+		"minLen":           between(0, 6000),
+		"archiveAfterDays": between(1, 36500),
+		"wantedType":       oneOf("both", "hire", "order"),
+		"targetCurrency":   oneOf(s.config.Currencies...),
+	}
+}
+
+// check returns the changes as they are stored, or an error that names the first bad one.
+func (s *Service) check(changes Changes) ([]byte, error) {
+	rules, checked := s.rules(), map[string]any{}
+	for _, key := range slices.Sorted(maps.Keys(changes)) {
+		rule, known := rules[key]
+		if !known {
+			return nil, fault.Translated(fault.Invalid, "unknown_setting", i18n.T("Нет такой настройки: %.100s", "No such setting: %.100s").With(key))
+		}
+		value, ok := rule.read(changes[key])
+		if !ok {
+			return nil, fault.Translated(fault.Invalid, "invalid_setting", i18n.T("%s: ожидается %s", "%s: expected %s").With(key, rule.wants))
+		}
+		checked[key] = value
+	}
+	return json.Marshal(checked)
+}
+
+func typed[T any](wants i18n.Text, tidy func(T) (T, bool)) rule {
+	return rule{wants, func(raw json.RawMessage) (any, bool) {
+		var value *T
+		if json.Unmarshal(raw, &value) != nil || value == nil {
+			return nil, false
+		}
+		return tidy(*value)
+	}}
+}
+
+func between(least, most int) rule {
+	return typed(i18n.T("целое число от %d до %d", "a whole number from %d to %d").With(least, most),
+		func(n int) (int, bool) { return n, least <= n && n <= most })
+}
+
+func oneOf(choices ...string) rule {
+	return typed(i18n.T("одно из значений: %s", "one of: %s").With(strings.Join(choices, ", ")), func(given string) (string, bool) {
+		for _, choice := range choices {
+			if strings.EqualFold(choice, strings.TrimSpace(given)) {
+				return choice, true
+			}
+		}
+		return "", false
+	})
+}
+
+// tidyPhrases drops repeats, and blanks, which would match every post.
+func tidyPhrases(given []string) ([]string, bool) {
+	phrases := []string{}
+	for _, phrase := range given {
+		phrase = strings.TrimSpace(phrase)
+		if len(given) > maxPhrases || utf8.RuneCountInString(phrase) > maxPhraseLength {
+			return nil, false
+		}
+		if phrase != "" && !slices.Contains(phrases, phrase) {
+			phrases = append(phrases, phrase)
+		}
+	}
+	return phrases, true
+}

@@ -1,0 +1,49 @@
+-- name: CardInsert :exec
+INSERT INTO tenant."Cards" ("Id", "Col", "ReceivedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact",
+    "SourceDialogId", "SourceMsgId", "SourceId", "Details")
+SELECT unnest(@ids::text[]), unnest(@cols::text[]), unnest(@received_ats::timestamptz[]),
+    nullif(unnest(@kept_ats::timestamptz[]), 'epoch'), unnest(@pays::float8[]), unnest(@titles::text[]), unnest(@summaries::text[]),
+    unnest(@source_msgs::text[]), unnest(@contacts::text[]), unnest(@dialog_ids::text[]), nullif(unnest(@msg_ids::text[]), '')::bigint,
+    unnest(@source_ids::text[]), unnest(@details::text[])::jsonb;
+
+-- name: CardLoad :many
+SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "Title", "Summary", "SourceMsg", "Contact",
+    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments"
+FROM tenant."Cards" WHERE "Id" = ANY(@ids::text[]);
+
+-- name: CardLock :one
+SELECT "Col", "PrevCol", "Label", "PrevLabel", jsonb_array_length("Comments") AS comments
+FROM tenant."Cards" WHERE "Id" = @id FOR UPDATE;
+
+-- name: CardMove :exec
+UPDATE tenant."Cards"
+SET "PrevCol" = "Col", "Col" = @col, "PrevLabel" = "Label", "Label" = @label, "MovedAt" = now(),
+    "KeptAt" = CASE WHEN "Col" = 'archive' THEN now() ELSE "KeptAt" END
+WHERE "Id" = @id;
+
+-- name: CardMoveOffBoard :exec
+UPDATE tenant."Cards" SET "Col" = 'inbox', "PrevCol" = 'inbox', "Label" = '', "PrevLabel" = '', "MovedAt" = now(), "KeptAt" = now()
+WHERE "Col" = @board;
+
+-- name: CardComment :exec
+UPDATE tenant."Cards"
+SET "Comments" = "Comments" || jsonb_build_object(
+    'id', @comment_id::text, 'by', @author::text, 'text', @text::text, 'at', (extract(epoch FROM now()) * 1000)::bigint)
+WHERE "Id" = @id;
+
+-- name: CardDelete :many
+DELETE FROM tenant."Cards" WHERE "Id" = @id RETURNING "Id";
+
+-- name: CardDeleteColumn :many
+DELETE FROM tenant."Cards"
+WHERE "Id" = ANY(ARRAY(SELECT c."Id" FROM tenant."Cards" c WHERE c."Col" = @col LIMIT @batch::int FOR UPDATE))
+RETURNING "Id";
+
+-- name: CardCountByColumn :many
+SELECT "Col", count(*) FROM tenant."Cards" GROUP BY "Col";
+
+-- name: CardLastSeq :one
+SELECT coalesce(max("Seq"), 0)::bigint FROM tenant."Cards";
+
+-- name: CardListAfter :many
+SELECT "Id" FROM tenant."Cards" WHERE "Seq" > @seq::bigint ORDER BY "Seq" LIMIT @max_rows::int;

@@ -1,0 +1,67 @@
+-- An empty col stands for every column. The other parameters are those of search.Query.
+
+-- name: CardCount :one
+SELECT count(*) FROM tenant."Cards" WHERE @col::text = '' OR "Col" = @col::text;
+
+-- name: CardListByDate :many
+SELECT "Id" FROM tenant."Cards" WHERE @col::text = '' OR "Col" = @col::text
+ORDER BY "ReceivedAt" DESC, "Seq" DESC OFFSET @skip::int LIMIT @max_rows::int;
+
+-- name: CardListByPay :many
+SELECT "Id" FROM tenant."Cards" WHERE @col::text = '' OR "Col" = @col::text
+ORDER BY "Pay" DESC, "ReceivedAt" DESC, "Seq" DESC OFFSET @skip::int LIMIT @max_rows::int;
+
+-- name: CardListMatching :one
+WITH hits AS MATERIALIZED (
+    SELECT c."Id", c."Pay", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
+    WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery
+        AND (@col::text = '' OR c."Col" = @col::text) AND (cardinality(@literals::text[]) = 0 OR c."SearchText" LIKE ALL (@literals::text[]))
+    UNION
+    SELECT n."Id", n."Pay", n."ReceivedAt", n."Seq"
+    FROM (SELECT * FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @substring_rows::int) n
+    WHERE (@col::text = '' OR n."Col" = @col::text) AND n."SearchText" LIKE ALL (@substrings::text[])
+)
+SELECT (SELECT count(*) FROM hits) AS total, ARRAY(
+    SELECT "Id" FROM hits ORDER BY CASE WHEN @by_pay::boolean THEN "Pay" END DESC, "ReceivedAt" DESC, "Seq" DESC
+    OFFSET @skip::int LIMIT @max_rows::int)::text[] AS ids;
+
+-- The hits are gathered from the index and narrowed down before any large column is read.
+-- name: CardSearchFullText :many
+WITH hits AS MATERIALIZED (
+    SELECT c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
+    WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery AND c."Col" <> 'taken'
+), newest AS (
+    SELECT h."Id" FROM (SELECT * FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @checked_rows::int) h
+    WHERE cardinality(@literals::text[]) = 0
+        OR (SELECT l."SearchText" LIKE ALL (@literals::text[]) FROM tenant."Cards" l WHERE l."Id" = h."Id")
+    LIMIT @ranked_rows::int
+)
+SELECT r."Id" FROM tenant."Cards" r WHERE r."Id" = ANY(ARRAY(SELECT "Id" FROM newest))
+ORDER BY ts_rank(r."SearchTsv", (SELECT (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery)) DESC,
+    r."ReceivedAt" DESC, r."Seq" DESC
+LIMIT @max_rows::int;
+
+-- name: CardSearchSubstring :many
+SELECT n."Id" FROM (SELECT * FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @substring_rows::int) n
+WHERE n."Col" <> 'taken' AND n."SearchText" LIKE ALL (@substrings::text[])
+ORDER BY n."ReceivedAt" DESC, n."Seq" DESC LIMIT @max_rows::int;
+
+-- The date of the oldest card that a substring is looked for in.
+-- name: CardSubstringHorizon :one
+SELECT coalesce(min(n."ReceivedAt"), now())::timestamptz
+FROM (SELECT "ReceivedAt" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC LIMIT @substring_rows::int) n;
+
+-- name: CardListBefore :many
+SELECT "Id" FROM tenant."Cards"
+WHERE ("ReceivedAt", "Seq") < (@before_time::timestamptz, @before_seq::bigint) AND "Seq" <= @last_seq::bigint
+    AND (@col::text = '' OR "Col" = @col::text)
+    AND (@everything::boolean
+        OR ("SearchTsv" @@ (SELECT (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery) AND "SearchText" LIKE ALL (@literals::text[]))
+        OR ("ReceivedAt" >= @horizon::timestamptz AND "SearchText" LIKE ALL (@substrings::text[])))
+ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @max_rows::int;
+
+-- name: CardIndexEnsure :exec
+CREATE INDEX IF NOT EXISTS "IX_Cards_SearchTsv" ON tenant."Cards" USING gin ("SearchTsv");
+
+-- name: CardAnalyze :exec
+ANALYZE tenant."Cards";

@@ -1,0 +1,19 @@
+-- name: PumpAcquire :execrows
+UPDATE tenant."Pump" SET "Lease" = @lease::uuid, "LeasedUntil" = clock_timestamp() + make_interval(secs => @seconds::float8)
+WHERE "LeasedUntil" < clock_timestamp();
+
+-- Its row lock keeps the lease from being taken until the transaction ends.
+-- name: PumpRenew :execrows
+UPDATE tenant."Pump" SET "LeasedUntil" = clock_timestamp() + make_interval(secs => @seconds::float8) WHERE "Lease" = @lease::uuid;
+
+-- name: PumpRelease :exec
+UPDATE tenant."Pump" SET "Lease" = NULL, "LeasedUntil" = '-infinity' WHERE "Lease" = @lease::uuid;
+
+-- name: PumpAddDecisions :exec
+UPDATE tenant."Pump" SET "MlDecisions" = "MlDecisions" + sqlc.arg(ml)::bigint, "AiDecisions" = "AiDecisions" + sqlc.arg(ai)::bigint;
+
+-- name: PumpDecisions :one
+SELECT "MlDecisions", "AiDecisions" FROM tenant."Pump";
+
+-- name: PumpLock :exec
+SELECT FROM tenant."Pump" FOR UPDATE;

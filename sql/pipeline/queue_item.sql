@@ -1,0 +1,46 @@
+-- An empty msg_id is none, and a msg_at of 'epoch' is now.
+-- name: QueueItemInsert :many
+INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
+    "KeepOld", "SourceId", "Author", "Link")
+SELECT id, dialog_id, channel_name, channel_handle, channel_hue, body, nullif(msg_id, '')::bigint, coalesce(nullif(msg_at, 'epoch'), now()),
+    keep_old, source_id, author, link
+FROM (SELECT unnest(@ids::text[]) AS id, unnest(@dialog_ids::text[]) AS dialog_id, unnest(@channel_names::text[]) AS channel_name,
+    unnest(@channel_handles::text[]) AS channel_handle, unnest(@channel_hues::text[]) AS channel_hue, unnest(@texts::text[]) AS body,
+    unnest(@msg_ids::text[]) AS msg_id, unnest(@msg_ats::timestamptz[]) AS msg_at, unnest(@keep_olds::boolean[]) AS keep_old,
+    unnest(@source_ids::text[]) AS source_id, unnest(@authors::text[]) AS author, unnest(@links::text[]) AS link) posts
+ON CONFLICT ("DialogId", "MsgId") DO NOTHING
+RETURNING "Id";
+
+-- If the post is waiting already, that item is forced instead.
+-- name: QueueItemForce :exec
+INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
+    "SourceId", "Author", "Link", "Force")
+SELECT @id::text, r."DialogId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", r."MsgId", r."MsgAt",
+    r."SourceId", r."Author", r."Link", true
+FROM tenant."RejectedItems" r WHERE r."Id" = @reject_id
+ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = now();
+
+-- name: QueueItemCount :one
+SELECT count(*) FILTER (WHERE "Status" = 'new') AS new, count(*) FILTER (WHERE "Status" = 'filtered') AS filtered
+FROM tenant."QueueItems";
+
+-- name: QueueItemAny :one
+SELECT EXISTS (SELECT FROM tenant."QueueItems");
+
+-- With stale statistics, the planner would sort the whole backlog for each batch.
+-- name: PlanWithoutSort :exec
+SELECT set_config('enable_sort', 'off', true);
+
+-- name: QueueItemOldest :many
+SELECT sqlc.embed(q), now()::timestamptz AS now FROM tenant."QueueItems" q
+WHERE q."Status" = @status ORDER BY q."CreatedAt" LIMIT @max_rows::int;
+
+-- name: QueueItemListAfter :many
+SELECT * FROM tenant."QueueItems" WHERE "Id" > @after ORDER BY "Id" LIMIT @max_rows::int;
+
+-- name: QueueItemStage :many
+UPDATE tenant."QueueItems" SET "Status" = 'filtered', "UpdatedAt" = now() WHERE "Id" = ANY(@ids::text[]) RETURNING "Id";
+
+-- An item that was forced after the pump read it stays, to be judged again.
+-- name: QueueItemRemove :many
+DELETE FROM tenant."QueueItems" WHERE "Id" = ANY(@ids::text[]) AND (NOT "Force" OR "Id" = ANY(@forced::text[])) RETURNING "Id";

@@ -1,0 +1,47 @@
+-- name: RejectUpsert :exec
+INSERT INTO tenant."RejectedItems" AS r ("Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage",
+    "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "MsgAt")
+SELECT unnest(@ids::text[]), unnest(@dialog_ids::text[]), nullif(unnest(@msg_ids::text[]), '')::bigint, unnest(@channel_names::text[]),
+    unnest(@channel_handles::text[]), unnest(@channel_hues::text[]), unnest(@texts::text[]), unnest(@stages::text[]),
+    unnest(@reasons::text[]), unnest(@reasons_en::text[]), unnest(@kws::text[]), unnest(@sources::text[]), unnest(@source_ids::text[]),
+    unnest(@authors::text[]), unnest(@links::text[]), unnest(@msg_ats::timestamptz[])
+ON CONFLICT ("Id") DO UPDATE
+SET "ChannelName" = excluded."ChannelName", "ChannelHandle" = excluded."ChannelHandle", "ChannelHue" = excluded."ChannelHue",
+    "Text" = excluded."Text", "Stage" = excluded."Stage", "Reason" = excluded."Reason", "ReasonEn" = excluded."ReasonEn",
+    "Kw" = excluded."Kw", "Source" = excluded."Source", "SourceId" = excluded."SourceId", "Author" = excluded."Author",
+    "Link" = excluded."Link", "MsgAt" = excluded."MsgAt", "RejectedAt" = excluded."RejectedAt",
+    "Returned" = false, "ReturnedAt" = NULL, "ReturnReason" = ''
+WHERE NOT (r."Returned" AND excluded."Stage" = 'dup');
+
+-- name: RejectLoad :many
+SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source",
+    "SourceId", "Author", "Link", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason"
+FROM tenant."RejectedItems" WHERE "Id" = ANY(@ids::text[]);
+
+-- name: RejectLock :one
+SELECT "Text", "Stage", "Returned" FROM tenant."RejectedItems" WHERE "Id" = @id FOR UPDATE;
+
+-- name: RejectMarkReturned :one
+UPDATE tenant."RejectedItems" SET "Returned" = true, "ReturnedAt" = now(), "ReturnReason" = @reason WHERE "Id" = @id
+RETURNING now()::timestamptz;
+
+-- name: RejectDelete :exec
+DELETE FROM tenant."RejectedItems" WHERE "Id" = @id;
+
+-- name: RejectClear :execrows
+DELETE FROM tenant."RejectedItems";
+
+-- name: RejectPurge :execrows
+DELETE FROM tenant."RejectedItems"
+WHERE "Id" = ANY(ARRAY(
+    SELECT r."Id" FROM tenant."RejectedItems" r WHERE r."RejectedAt" < now() - make_interval(days => @days::int)
+    LIMIT @batch::int FOR UPDATE SKIP LOCKED));
+
+-- Seconds until a reject is next due to be purged. No row if there is none.
+-- name: RejectNextExpiry :many
+SELECT extract(epoch FROM "RejectedAt" + make_interval(days => @days::int) - now())::float8
+FROM tenant."RejectedItems" ORDER BY "RejectedAt" LIMIT 1;
+
+-- name: RejectChannels :many
+SELECT "DialogId", max("ChannelName")::text AS name, max("ChannelHandle")::text AS handle, max("ChannelHue")::text AS hue, count(*)
+FROM tenant."RejectedItems" GROUP BY "DialogId" ORDER BY count(*) DESC, "DialogId" LIMIT @max_rows::int;
