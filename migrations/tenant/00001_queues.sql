@@ -42,6 +42,7 @@ CREATE TABLE "Messages" (
     "DedupId"          text COLLATE "C", -- set exactly in FIFO queues
     "DeadLetterSource" text,
     "TraceHeader"      text,
+    "Lineage"          text, -- a JSON object of the ids that the sender gave, by the names of their headers
     "Body"             bytea NOT NULL,
     "Attributes"       bytea
 ) WITH (

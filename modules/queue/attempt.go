@@ -39,7 +39,7 @@ func (s *Service) replay(ctx context.Context, q *queue, r *receiver) ([]*db.Tena
 		return nil, err
 	}
 
-	s.announce(q.key) // the new timeout may be shorter
+	s.announce(q) // the new timeout may be shorter
 	replayed := make([]*db.TenantMessage, len(rows))
 	for i := range rows {
 		replayed[i] = &rows[i]

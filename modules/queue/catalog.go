@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -32,6 +34,7 @@ type queue struct {
 	key   string // names it among all tenants' queues
 	name  string
 	arn   string
+	tags  map[string]string // only Sluice's own
 
 	fifo, grouped, encrypted bool
 	contentDedup, groupDedup bool
@@ -48,6 +51,11 @@ func newQueue(scope *postgres.Scope, row db.TenantQueue) (*queue, error) {
 	if err != nil {
 		return nil, err
 	}
+	tags, err := decodeMap(row.Tags)
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(tags, func(key, _ string) bool { return !strings.HasPrefix(key, ownTagPrefix) })
 	a := queueAttributes(attributes)
 	return &queue{
 		scope:        scope,
@@ -55,6 +63,7 @@ func newQueue(scope *postgres.Scope, row db.TenantQueue) (*queue, error) {
 		key:          queueKey(scope, row.Id),
 		name:         row.Name,
 		arn:          row.Arn,
+		tags:         maps.Collect(maps.All(tags)), // a map keeps the room that it once needed
 		fifo:         a.fifo(),
 		grouped:      row.Grouped,
 		encrypted:    a[attrManagedSSE] == "true" || a[attrKMSKey] != "",

@@ -47,7 +47,7 @@ func (s *Service) deadLetter(ctx context.Context, source *queue, exhausted []can
 	case len(moved) == 0:
 		s.catalog.forget(source.scope) // another node was quicker, or the target is gone
 	default:
-		s.announce(target.key)
+		s.announce(target)
 	}
 	return nil
 }

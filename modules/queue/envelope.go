@@ -10,6 +10,7 @@ import (
 
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue/internal/db"
 )
 
@@ -21,6 +22,7 @@ type envelope struct {
 	delay            int32
 	group, dedupID   string
 	traceHeader      string
+	lineage          telemetry.Lineage
 	encrypted        bool
 	body, attributes []byte
 
@@ -54,7 +56,9 @@ func (s *Service) wrap(q *queue, message Outgoing) (*envelope, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &envelope{id: uuid.New(), traceHeader: trace, body: []byte(message.Body), attributes: encodeAttributes(message.Attributes)}
+	e := &envelope{
+		id: uuid.New(), traceHeader: trace, lineage: message.Lineage, body: []byte(message.Body), attributes: encodeAttributes(message.Attributes),
+	}
 	if err := e.address(q, message); err != nil {
 		return nil, err
 	}
@@ -143,6 +147,7 @@ func (s *Service) unwrap(scope *postgres.Scope, row *db.TenantMessage) (message 
 	message.ReceiveCount = int(row.ReceiveCount)
 	message.GroupID, message.DeduplicationID = orZero(row.GroupId), orZero(row.DedupId)
 	message.DeadLetterSource, message.TraceHeader = orZero(row.DeadLetterSource), orZero(row.TraceHeader)
+	message.Lineage = telemetry.Lineage(orZero(row.Lineage))
 	if row.DedupId != nil {
 		message.SequenceNumber = sequenceNumber(row.Seq)
 	}

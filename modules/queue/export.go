@@ -38,6 +38,7 @@ type ExportedMessage struct {
 	DeduplicationID  string              `json:"message_deduplication_id,omitempty"`
 	DeadLetterSource string              `json:"dead_letter_source_arn,omitempty"`
 	TraceHeader      string              `json:"trace_header,omitempty"`
+	Lineage          map[string]string   `json:"lineage,omitempty"`
 }
 
 // ExportedAttribute is a message attribute in an export.
@@ -129,7 +130,7 @@ func (e exporter) messages(ctx context.Context, page db.MessageListAfterParams, 
 			record := &ExportedMessage{
 				Queue: owner.name, ID: message.ID, Body: message.Body, SentAt: message.SentAt, VisibleAt: row.VisibleAt,
 				ReceiveCount: message.ReceiveCount, GroupID: message.GroupID, DeduplicationID: message.DeduplicationID,
-				DeadLetterSource: message.DeadLetterSource, TraceHeader: message.TraceHeader,
+				DeadLetterSource: message.DeadLetterSource, TraceHeader: message.TraceHeader, Lineage: message.Lineage.Values(),
 			}
 			for _, attribute := range message.Attributes {
 				record.Attributes = append(record.Attributes, ExportedAttribute(attribute))

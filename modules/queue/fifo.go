@@ -47,7 +47,7 @@ func (r *round) runFIFO(ctx context.Context, tx *postgres.Tx) error {
 
 	refreshGroups(ctx, tx, q, touched)
 	if r.horizon > 0 && r.drained && !r.looksAgain {
-		postgres.Collect(tx, db.New(tx).GroupNextDue(ctx, one(db.GroupNextDueParams{QueueID: q.id, Horizon: r.horizon.Seconds()})), &r.nextDue)
+		askNextDue(ctx, tx, q, r.horizon, &r.nextDue)
 	}
 	return nil
 }
@@ -95,7 +95,7 @@ func (r *round) insertFIFO(ctx context.Context, tx *postgres.Tx) {
 	c := columns(r.queue, firsts)
 	postgres.Collect(tx, db.New(tx).FifoInsert(ctx, one(db.FifoInsertParams{
 		QueueID: c.QueueID, Keys: keys, DedupIds: dedupIDs, Delays: c.Delays, MessageIds: c.MessageIds, Encrypted: c.Encrypted,
-		GroupIds: c.GroupIds, TraceHeaders: c.TraceHeaders, Bodies: c.Bodies, Attributes: c.Attributes,
+		GroupIds: c.GroupIds, TraceHeaders: c.TraceHeaders, Lineages: c.Lineages, Bodies: c.Bodies, Attributes: c.Attributes,
 	})), &r.firsts)
 	r.leavesExpiringRows = true
 }

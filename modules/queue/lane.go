@@ -222,7 +222,7 @@ func (l *lane) play(r *round) {
 	}
 
 	if r.supplied {
-		l.service.bus.Publish(topicMessages, r.queue.key)
+		l.service.announceElsewhere(r.queue)
 	}
 	if len(r.receivers) > 0 {
 		l.learn(r, time.Since(start))

@@ -58,9 +58,15 @@ func (s *Service) startLane(q *queue) (any, bool) {
 }
 
 // announce tells a queue's waiting receivers, on every node, to look again.
-func (s *Service) announce(key string) {
-	s.poke(key)
-	s.bus.Publish(topicMessages, key)
+func (s *Service) announce(q *queue) {
+	s.poke(q.key)
+	s.announceElsewhere(q)
+}
+
+// announceElsewhere tells all but this node's lane.
+func (s *Service) announceElsewhere(q *queue) {
+	s.bus.Publish(topicMessages, q.key)
+	s.rouseWatchers(q)
 }
 
 func (s *Service) poke(key string) {

@@ -59,7 +59,7 @@ type mover struct {
 }
 
 func (m *mover) run(ctx context.Context) error {
-	rows, groups, more, err := m.take(ctx)
+	rows, groups, more, err := lockOldest(ctx, m.tx, m.source, min(cmp.Or(orZero(m.task.Rate), moveBatch), moveBatch), m.task.LastSeq)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,6 @@ func (m *mover) run(ctx context.Context) error {
 		progress.Status = statusCompleted
 	}
 
-	var moved db.MessageDeleteParams
 	m.destinations = map[string]*round{}
 	for i := range rows {
 		reason, err := m.route(ctx, &rows[i])
@@ -79,52 +78,16 @@ func (m *mover) run(ctx context.Context) error {
 			progress.Status, progress.FailureReason = statusFailed, &reason
 			break
 		}
-		moved.Seqs, moved.Counts = append(moved.Seqs, rows[i].Seq), append(moved.Counts, rows[i].ReceiveCount)
 		progress.Moved++
 	}
 
-	postgres.Discard(m.tx, db.New(m.tx).MessageDelete(ctx, one(moved)))
-	refreshGroups(ctx, m.tx, m.source, groups)
+	deleteLocked(ctx, m.tx, m.source, rows[:progress.Moved], groups)
 	for _, name := range slices.Sorted(maps.Keys(m.destinations)) {
-		if err := m.send(ctx, m.destinations[name]); err != nil {
+		if err := m.service.runTx(ctx, m.tx, m.destinations[name]); err != nil {
 			return err
 		}
 	}
 	return db.New(m.tx).MoveTaskAdvance(ctx, progress)
-}
-
-// take locks the next visible messages, in order, and their FIFO groups. It says whether more may follow.
-func (m *mover) take(ctx context.Context) (rows []db.TenantMessage, groups []string, more bool, err error) {
-	q, size := m.source, min(cmp.Or(orZero(m.task.Rate), moveBatch), moveBatch)
-	var seqs []int64
-	if q.fifo {
-		pick, runs, err := pickGroups(ctx, m.tx, q, db.GroupPickParams{MaxMessages: size, PerGroup: size, LastSeq: m.task.LastSeq})
-		if err != nil {
-			return nil, nil, false, err
-		}
-		for _, message := range slices.Concat(runs...) {
-			if message.seq <= m.task.LastSeq && len(seqs) < int(size) {
-				seqs = append(seqs, message.seq)
-			}
-		}
-		groups, more = pick.GroupIds, pick.Messages == size
-	} else {
-		var oldest []db.MessageListOldestRow
-		postgres.Collect(m.tx, db.New(m.tx).MessageListOldest(ctx, one(db.MessageListOldestParams{
-			QueueID: q.id, Retention: q.retention, LastSeq: m.task.LastSeq, MaxMessages: size,
-		})), &oldest)
-		if err := m.tx.Flush(ctx); err != nil {
-			return nil, nil, false, err
-		}
-		for _, row := range oldest {
-			seqs = append(seqs, row.Seq)
-		}
-		more = len(oldest) == int(size)
-	}
-
-	postgres.Collect(m.tx, db.New(m.tx).MessageLockVisible(ctx, one(seqs)), &rows)
-	err = m.tx.Flush(ctx)
-	return rows, groups, more, err
 }
 
 // route adds a message, as a new one, to its destination's round, or says why the task cannot go on.
@@ -149,7 +112,7 @@ func (m *mover) route(ctx context.Context, row *db.TenantMessage) (reason string
 	if err != nil {
 		return err.Error(), nil //nolint:nilerr // trying again would not mend it
 	}
-	message := Outgoing{Body: old.Body, Attributes: old.Attributes, TraceHeader: old.TraceHeader, GroupID: orNull(old.GroupID)}
+	message := Outgoing{Body: old.Body, Attributes: old.Attributes, TraceHeader: old.TraceHeader, Lineage: old.Lineage, GroupID: orNull(old.GroupID)}
 	if m.source.fifo {
 		// The destination may still remember the first id, and would drop the message.
 		message.DeduplicationID = &old.ID
@@ -160,14 +123,4 @@ func (m *mover) route(ctx context.Context, row *db.TenantMessage) (reason string
 	}
 	destination.writes[0].envelopes = append(destination.writes[0].envelopes, e)
 	return "", nil
-}
-
-func (m *mover) send(ctx context.Context, destination *round) error {
-	if becomesGrouped(destination.queue, destination.writes[0].envelopes) {
-		if err := m.service.markGrouped(ctx, m.tx, destination.queue); err != nil {
-			return err
-		}
-	}
-	m.tx.AfterCommit(func() { m.service.announce(destination.queue.key) })
-	return destination.run(ctx, m.tx)
 }

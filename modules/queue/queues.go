@@ -66,6 +66,9 @@ func (s *Service) Create(ctx context.Context, t *identity.Tenant, d Definition) 
 			return err
 		}
 		s.catalog.changedBy(tx, t.Scope) // it may be the target of an older redrive policy
+		if err := s.hintWatchers(ctx, tx, t.Scope, d.Tags); err != nil {
+			return err
+		}
 		return s.jobs.Hint(ctx, tx, t.ID, choreReclaim, time.Duration(attributes.number(attrRetention))*time.Second)
 	})
 }
@@ -128,7 +131,7 @@ func (s *Service) Delete(ctx context.Context, t *identity.Tenant, name string) e
 			return err
 		}
 		s.catalog.changedBy(tx, t.Scope)
-		tx.AfterCommit(func() { s.announce(queueKey(t.Scope, row.TenantQueue.Id)) }) // ends its long polls
+		tx.AfterCommit(func() { s.announce(&queue{key: queueKey(t.Scope, row.TenantQueue.Id)}) }) // ends its long polls
 		return s.jobs.Hint(ctx, tx, t.ID, choreReclaim, 0)
 	})
 }

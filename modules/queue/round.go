@@ -85,13 +85,37 @@ func columns(q *queue, envelopes []*envelope) db.MessageInsertParams {
 	c := db.MessageInsertParams{
 		QueueID: q.id, Grouped: q.grouped,
 		Delays: make([]int32, n), MessageIds: make([]pgtype.UUID, n), Encrypted: make([]bool, n), GroupIds: make([]string, n),
-		TraceHeaders: make([]string, n), Bodies: make([][]byte, n), Attributes: make([][]byte, n),
+		Bodies: make([][]byte, n), Attributes: make([][]byte, n),
 	}
 	for i, e := range envelopes {
 		c.Delays[i], c.MessageIds[i], c.Encrypted[i] = e.delay, pgtype.UUID{Bytes: e.id, Valid: true}, e.encrypted
-		c.GroupIds[i], c.TraceHeaders[i], c.Bodies[i], c.Attributes[i] = e.group, e.traceHeader, e.body, e.attributes
+		c.GroupIds[i], c.Bodies[i], c.Attributes[i] = e.group, e.body, e.attributes
+		setRare(&c.TraceHeaders, i, n, e.traceHeader)
+		setRare(&c.Lineages, i, n, string(e.lineage))
 	}
 	return c
+}
+
+// setRare leaves a column that no message has empty; unnest pads it with NULL.
+func setRare(column *[]string, i, length int, value string) {
+	if value == "" {
+		return
+	}
+	if *column == nil {
+		*column = make([]string, length)
+	}
+	(*column)[i] = value
+}
+
+// askNextDue queues the question of when a message will be available, if one will within the horizon.
+func askNextDue(ctx context.Context, tx *postgres.Tx, q *queue, horizon time.Duration, due *[]float64) {
+	if q.fifo {
+		postgres.Collect(tx, db.New(tx).GroupNextDue(ctx, one(db.GroupNextDueParams{QueueID: q.id, Horizon: horizon.Seconds()})), due)
+		return
+	}
+	postgres.Collect(tx, db.New(tx).MessageNextDue(ctx, one(db.MessageNextDueParams{
+		QueueID: q.id, Retention: q.retention, Horizon: horizon.Seconds(),
+	})), due)
 }
 
 func (r *round) changeVisibility(ctx context.Context, tx *postgres.Tx) {

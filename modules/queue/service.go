@@ -37,6 +37,7 @@ type Service struct {
 	logger   *slog.Logger
 	catalog  *catalog
 	receipts *receiptSigner
+	watches  []watch
 
 	lanes     sync.Map // queue.key → *lane
 	laneCount atomic.Int64
@@ -88,6 +89,12 @@ const lockTimeout = "100ms"
 // pinPlans must precede a transaction's statements on messages; sql/queue/message.sql says why.
 func pinPlans(ctx context.Context, tx *postgres.Tx) {
 	postgres.Discard(tx, db.New(tx).MessagePinPlans(ctx, one(lockTimeout)))
+}
+
+var pinnedSettings = []string{"enable_seqscan", "enable_bitmapscan", "enable_sort", "jit", "plan_cache_mode", "lock_timeout"}
+
+func unpinPlans(ctx context.Context, tx *postgres.Tx) {
+	postgres.Discard(tx, db.New(tx).MessageUnpinPlans(ctx, one(pinnedSettings)))
 }
 
 // one is the argument of a queued query that runs once.

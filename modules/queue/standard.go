@@ -29,9 +29,7 @@ func (r *round) runStandard(ctx context.Context, tx *postgres.Tx) error {
 		return err
 	}
 	if r.horizon > 0 {
-		postgres.Collect(tx, queries.MessageNextDue(ctx, one(db.MessageNextDueParams{
-			QueueID: q.id, Retention: q.retention, Horizon: r.horizon.Seconds(),
-		})), &r.nextDue)
+		askNextDue(ctx, tx, q, r.horizon, &r.nextDue)
 	}
 	return nil
 }

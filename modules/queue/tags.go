@@ -14,6 +14,9 @@ const (
 	maxTags           = 1000
 	maxTagKeyLength   = 128
 	maxTagValueLength = 256
+
+	// ownTagPrefix starts the tags that change how Sluice treats a queue.
+	ownTagPrefix = "sluice:"
 )
 
 // Tags returns a queue's tags.
@@ -58,6 +61,10 @@ func (s *Service) editTags(ctx context.Context, t *identity.Tenant, name string,
 		if err := edit(tags); err != nil {
 			return err
 		}
+		if err := s.hintWatchers(ctx, tx, t.Scope, tags); err != nil {
+			return err
+		}
+		s.catalog.changedBy(tx, t.Scope)
 		return db.New(tx).QueueSetTags(ctx, encodeMap(tags), row.Id)
 	})
 }

@@ -1,6 +1,10 @@
 package queue
 
-import "time"
+import (
+	"time"
+
+	"sluice/modules/platform/telemetry"
+)
 
 // Definition describes a queue to create.
 type Definition struct {
@@ -39,6 +43,7 @@ type Outgoing struct {
 	DelaySeconds     *int
 	GroupID          *string
 	DeduplicationID  *string
+	Lineage          telemetry.Lineage
 }
 
 // Sent acknowledges a committed message. A field that does not apply is empty.
@@ -81,6 +86,7 @@ type Message struct {
 	SequenceNumber   string
 	DeadLetterSource string // an ARN
 	TraceHeader      string
+	Lineage          telemetry.Lineage
 }
 
 // VisibilityChange hides a delivered message for Timeout seconds from now.

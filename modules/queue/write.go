@@ -58,7 +58,7 @@ func (s *Service) commit(ctx context.Context, q *queue, w *write) error {
 		return err
 	}
 	alone.report()
-	s.announce(q.key)
+	s.announce(q)
 	return nil
 }
 

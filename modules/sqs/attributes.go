@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
 )
 
@@ -96,8 +97,24 @@ func selectSystemAttributes(m *queue.Message, names []string) pairs[string] {
 			}
 		}
 	}
+	selected = append(selected, selectLineage(m.Lineage, names)...)
 	if len(selected) == 0 {
 		return nil
+	}
+	return selected
+}
+
+// selectLineage answers under the name as it was asked for, in any letter case. "All" keeps to AWS's attributes.
+func selectLineage(lineage telemetry.Lineage, names []string) (selected pairs[string]) {
+	if lineage == "" {
+		return nil
+	}
+	values := lineage.Values()
+	for _, header := range &telemetry.LineageHeaders {
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, header) })
+		if i >= 0 && values[header] != "" {
+			selected = append(selected, pair[string]{names[i], values[header]})
+		}
 	}
 	return selected
 }

@@ -3,6 +3,7 @@ package sqs
 import (
 	"context"
 
+	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
 )
 
@@ -22,6 +23,7 @@ func (o *outgoing) message(c *call) queue.Outgoing {
 		Attributes:       attributesFromWire(o.MessageAttributes),
 		SystemAttributes: attributesFromWire(o.MessageSystemAttributes),
 		TraceHeader:      c.request.Header.Get("X-Amzn-Trace-Id"),
+		Lineage:          telemetry.IDsFrom(c.request.Context()).Lineage,
 		DelaySeconds:     o.DelaySeconds,
 		GroupID:          o.GroupID,
 		DeduplicationID:  o.DeduplicationID,

@@ -82,11 +82,12 @@ LIMIT 1;
 -- FifoInsert stores each message whose key is new, and returns the first message of every key. Keys must be distinct.
 -- name: FifoInsert :batchmany
 WITH given AS MATERIALIZED (
-    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.body, u.attributes
+    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.lineage, u.body, u.attributes
     FROM (
         SELECT unnest(@keys::text[]) AS key, unnest(@delays::int[]) AS delay, unnest(@message_ids::uuid[]) AS message_id,
             unnest(@encrypted::bool[]) AS encrypted, unnest(@group_ids::text[]) AS group_id, unnest(@dedup_ids::text[]) AS dedup_id,
-            unnest(@trace_headers::text[]) AS trace_header, unnest(@bodies::bytea[]) AS body, unnest(@attributes::bytea[]) AS attributes
+            unnest(@trace_headers::text[]) AS trace_header, unnest(@lineages::text[]) AS lineage,
+            unnest(@bodies::bytea[]) AS body, unnest(@attributes::bytea[]) AS attributes
     ) u
 ), purge AS (
     SELECT "PurgedSeq" AS seq FROM tenant."Queues" WHERE "Id" = @queue_id::bigint
@@ -99,10 +100,10 @@ WITH given AS MATERIALIZED (
         "ExpiresAt" = CASE WHEN d."ExpiresAt" > statement_timestamp() AND d."Seq" > (SELECT seq FROM purge) THEN d."ExpiresAt" ELSE excluded."ExpiresAt" END
     RETURNING d."Key", d."Seq", d."MessageId"
 ), stored AS (
-    INSERT INTO tenant."Messages" ("Seq", "QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Body", "Attributes")
+    INSERT INTO tenant."Messages" ("Seq", "QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Lineage", "Body", "Attributes")
     OVERRIDING SYSTEM VALUE
     SELECT given.seq, @queue_id::bigint, clock_timestamp() + given.delay * interval '1 second', statement_timestamp(), given.message_id,
-        given.encrypted, given.group_id, given.dedup_id, nullif(given.trace_header, ''), given.body, given.attributes
+        given.encrypted, given.group_id, given.dedup_id, nullif(given.trace_header, ''), nullif(given.lineage, ''), given.body, given.attributes
     FROM given
     WHERE given.seq = ANY(ARRAY(SELECT f."Seq" FROM firsts f))
 )

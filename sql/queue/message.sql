@@ -11,14 +11,18 @@ SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan'
     set_config('enable_sort', 'off', true), set_config('jit', 'off', true),
     set_config('plan_cache_mode', 'force_generic_plan', true), set_config('lock_timeout', @lock_timeout::text, true);
 
+-- MessageUnpinPlans gives the rest of a caller's transaction its usual settings back.
+-- name: MessageUnpinPlans :batchexec
+SELECT set_config(name, NULL, true) FROM unnest(@names::text[]) AS name;
+
 -- clock_timestamp keeps the rows of one statement apart in the index, and in order.
 -- name: MessageInsert :batchexec
-INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "TraceHeader", "Body", "Attributes")
+INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "TraceHeader", "Lineage", "Body", "Attributes")
 SELECT @queue_id::bigint, clock_timestamp() + delay * interval '1 second', statement_timestamp(), message_id, encrypted,
-    CASE WHEN @grouped::bool OR group_id <> '' THEN group_id END, nullif(trace_header, ''), body, attributes
+    CASE WHEN @grouped::bool OR group_id <> '' THEN group_id END, nullif(trace_header, ''), nullif(lineage, ''), body, attributes
 FROM (
     SELECT unnest(@delays::int[]) AS delay, unnest(@message_ids::uuid[]) AS message_id, unnest(@encrypted::bool[]) AS encrypted,
-        unnest(@group_ids::text[]) AS group_id, unnest(@trace_headers::text[]) AS trace_header,
+        unnest(@group_ids::text[]) AS group_id, unnest(@trace_headers::text[]) AS trace_header, unnest(@lineages::text[]) AS lineage,
         unnest(@bodies::bytea[]) AS body, unnest(@attributes::bytea[]) AS attributes
 ) given;
 

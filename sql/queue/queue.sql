@@ -25,6 +25,9 @@ WHERE "Name" > @after::text AND starts_with("Name", @prefix::text)
 ORDER BY "Name"
 LIMIT @max_names::int;
 
+-- name: QueueListTagged :many
+SELECT "Name" FROM tenant."Queues" WHERE "Tags" ->> @key::text = @value::text ORDER BY "Name";
+
 -- name: QueueList :many
 SELECT * FROM tenant."Queues" ORDER BY "Name";
 

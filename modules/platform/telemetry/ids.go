@@ -30,6 +30,8 @@ type IDs struct {
 	SpanID string
 	// OperationID is a lower-case UUIDv7: the caller's, or a new one.
 	OperationID string
+	// Lineage holds only what the caller gave.
+	Lineage Lineage
 }
 
 type idsKey struct{}
@@ -72,15 +74,17 @@ func NewIDs() IDs {
 
 // RequestIDs takes what it can from a request's headers and makes up the rest.
 // A malformed traceparent starts a new trace, as W3C asks; a malformed
-// X-Operation-Id is [ErrBadOperationID], returned beside usable ids.
+// id is an error, returned beside usable ids.
 func RequestIDs(header http.Header) (IDs, error) {
 	ids := NewIDs()
 	if values := header["Traceparent"]; len(values) == 1 && validTraceparent(values[0]) {
 		ids.TraceID = values[0][3 : 3+traceIDLength]
 	}
-	values := header["X-Operation-Id"]
-	if len(values) == 0 {
-		return ids, nil
+	var err error
+	ids.Lineage, err = requestLineage(header)
+	values := header[HeaderOperationID]
+	if len(values) == 0 || err != nil {
+		return ids, err
 	}
 	// uuid.Parse also takes braces, "urn:" and bare hex.
 	id, err := uuid.Parse(values[0])

@@ -6,6 +6,7 @@ import (
 
 	"sluice/modules/identity"
 	"sluice/modules/platform/httpapi"
+	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
 )
 
@@ -61,6 +62,7 @@ func (h handlers) send(ctx context.Context, in *sendInput) (*httpapi.JSON[SentMe
 	const action = "SendMessage"
 	tenant := identity.CallerFrom(ctx).Tenant
 	message := in.Body.outgoing()
+	message.Lineage = telemetry.IDsFrom(ctx).Lineage
 	sent, err := h.Queues.Send(ctx, tenant, in.Queue, message)
 	if err != nil {
 		h.Meter.Record(tenant.ID, action, 0, 0)

@@ -236,7 +236,7 @@ WITH unchanged AS MATERIALIZED (
 )
 UPDATE tenant."Messages" m SET "VisibleAt" = (SELECT until FROM intact), "ReceivedAt" = statement_timestamp()
 WHERE m.ctid = ANY(ARRAY(SELECT tid FROM unchanged)) AND (SELECT yes FROM intact)
-RETURNING m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Body", m."Attributes"
+RETURNING m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Lineage", m."Body", m."Attributes"
 `
 
 type AttemptReplayBatchResults struct {
@@ -304,6 +304,7 @@ func (b *AttemptReplayBatchResults) Query(f func(int, []TenantMessage, error)) {
 					&i.DedupId,
 					&i.DeadLetterSource,
 					&i.TraceHeader,
+					&i.Lineage,
 					&i.Body,
 					&i.Attributes,
 				); err != nil {
@@ -789,27 +790,28 @@ func (b *FifoDeleteBatchResults) Close() error {
 
 const fifoInsert = `-- name: FifoInsert :batchmany
 WITH given AS MATERIALIZED (
-    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.body, u.attributes
+    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.lineage, u.body, u.attributes
     FROM (
         SELECT unnest($1::text[]) AS key, unnest($2::int[]) AS delay, unnest($3::uuid[]) AS message_id,
             unnest($4::bool[]) AS encrypted, unnest($5::text[]) AS group_id, unnest($6::text[]) AS dedup_id,
-            unnest($7::text[]) AS trace_header, unnest($8::bytea[]) AS body, unnest($9::bytea[]) AS attributes
+            unnest($7::text[]) AS trace_header, unnest($8::text[]) AS lineage,
+            unnest($9::bytea[]) AS body, unnest($10::bytea[]) AS attributes
     ) u
 ), purge AS (
-    SELECT "PurgedSeq" AS seq FROM tenant."Queues" WHERE "Id" = $10::bigint
+    SELECT "PurgedSeq" AS seq FROM tenant."Queues" WHERE "Id" = $11::bigint
 ), firsts AS (
     INSERT INTO tenant."Deduplications" AS d ("QueueId", "Key", "Seq", "MessageId", "ExpiresAt")
-    SELECT $10::bigint, given.key, given.seq, given.message_id, statement_timestamp() + interval '5 minutes' FROM given
+    SELECT $11::bigint, given.key, given.seq, given.message_id, statement_timestamp() + interval '5 minutes' FROM given
     ON CONFLICT ("QueueId", "Key") DO UPDATE SET
         "Seq" = CASE WHEN d."ExpiresAt" > statement_timestamp() AND d."Seq" > (SELECT seq FROM purge) THEN d."Seq" ELSE excluded."Seq" END,
         "MessageId" = CASE WHEN d."ExpiresAt" > statement_timestamp() AND d."Seq" > (SELECT seq FROM purge) THEN d."MessageId" ELSE excluded."MessageId" END,
         "ExpiresAt" = CASE WHEN d."ExpiresAt" > statement_timestamp() AND d."Seq" > (SELECT seq FROM purge) THEN d."ExpiresAt" ELSE excluded."ExpiresAt" END
     RETURNING d."Key", d."Seq", d."MessageId"
 ), stored AS (
-    INSERT INTO tenant."Messages" ("Seq", "QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Body", "Attributes")
+    INSERT INTO tenant."Messages" ("Seq", "QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Lineage", "Body", "Attributes")
     OVERRIDING SYSTEM VALUE
-    SELECT given.seq, $10::bigint, clock_timestamp() + given.delay * interval '1 second', statement_timestamp(), given.message_id,
-        given.encrypted, given.group_id, given.dedup_id, nullif(given.trace_header, ''), given.body, given.attributes
+    SELECT given.seq, $11::bigint, clock_timestamp() + given.delay * interval '1 second', statement_timestamp(), given.message_id,
+        given.encrypted, given.group_id, given.dedup_id, nullif(given.trace_header, ''), nullif(given.lineage, ''), given.body, given.attributes
     FROM given
     WHERE given.seq = ANY(ARRAY(SELECT f."Seq" FROM firsts f))
 )
@@ -830,6 +832,7 @@ type FifoInsertParams struct {
 	GroupIds     []string
 	DedupIds     []string
 	TraceHeaders []string
+	Lineages     []string
 	Bodies       [][]byte
 	Attributes   [][]byte
 	QueueID      int64
@@ -853,6 +856,7 @@ func (q *Queries) FifoInsert(ctx context.Context, arg []FifoInsertParams) *FifoI
 			a.GroupIds,
 			a.DedupIds,
 			a.TraceHeaders,
+			a.Lineages,
 			a.Bodies,
 			a.Attributes,
 			a.QueueID,
@@ -1387,7 +1391,7 @@ FROM (
     FOR UPDATE SKIP LOCKED
 ) picked
 WHERE m.ctid = picked.tid
-RETURNING m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Body", m."Attributes", picked.slot::int AS slot
+RETURNING m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Lineage", m."Body", m."Attributes", picked.slot::int AS slot
 `
 
 type MessageClaimChosenBatchResults struct {
@@ -1453,6 +1457,7 @@ func (b *MessageClaimChosenBatchResults) Query(f func(int, []MessageClaimChosenR
 					&i.TenantMessage.DedupId,
 					&i.TenantMessage.DeadLetterSource,
 					&i.TenantMessage.TraceHeader,
+					&i.TenantMessage.Lineage,
 					&i.TenantMessage.Body,
 					&i.TenantMessage.Attributes,
 					&i.Slot,
@@ -1496,7 +1501,7 @@ FROM (
     ) oldest
 ) picked
 WHERE m.ctid = picked.tid
-RETURNING m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Body", m."Attributes", picked.slot::int AS slot, picked.exhausted::bool AS exhausted, picked.visible_at::timestamptz AS was_visible_at
+RETURNING m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Lineage", m."Body", m."Attributes", picked.slot::int AS slot, picked.exhausted::bool AS exhausted, picked.visible_at::timestamptz AS was_visible_at
 `
 
 type MessageClaimOldestBatchResults struct {
@@ -1570,6 +1575,7 @@ func (b *MessageClaimOldestBatchResults) Query(f func(int, []MessageClaimOldestR
 					&i.TenantMessage.DedupId,
 					&i.TenantMessage.DeadLetterSource,
 					&i.TenantMessage.TraceHeader,
+					&i.TenantMessage.Lineage,
 					&i.TenantMessage.Body,
 					&i.TenantMessage.Attributes,
 					&i.Slot,
@@ -1716,13 +1722,13 @@ func (b *MessageDeleteBatchResults) Close() error {
 }
 
 const messageInsert = `-- name: MessageInsert :batchexec
-INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "TraceHeader", "Body", "Attributes")
+INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "TraceHeader", "Lineage", "Body", "Attributes")
 SELECT $1::bigint, clock_timestamp() + delay * interval '1 second', statement_timestamp(), message_id, encrypted,
-    CASE WHEN $2::bool OR group_id <> '' THEN group_id END, nullif(trace_header, ''), body, attributes
+    CASE WHEN $2::bool OR group_id <> '' THEN group_id END, nullif(trace_header, ''), nullif(lineage, ''), body, attributes
 FROM (
     SELECT unnest($3::int[]) AS delay, unnest($4::uuid[]) AS message_id, unnest($5::bool[]) AS encrypted,
-        unnest($6::text[]) AS group_id, unnest($7::text[]) AS trace_header,
-        unnest($8::bytea[]) AS body, unnest($9::bytea[]) AS attributes
+        unnest($6::text[]) AS group_id, unnest($7::text[]) AS trace_header, unnest($8::text[]) AS lineage,
+        unnest($9::bytea[]) AS body, unnest($10::bytea[]) AS attributes
 ) given
 `
 
@@ -1740,6 +1746,7 @@ type MessageInsertParams struct {
 	Encrypted    []bool
 	GroupIds     []string
 	TraceHeaders []string
+	Lineages     []string
 	Bodies       [][]byte
 	Attributes   [][]byte
 }
@@ -1756,6 +1763,7 @@ func (q *Queries) MessageInsert(ctx context.Context, arg []MessageInsertParams) 
 			a.Encrypted,
 			a.GroupIds,
 			a.TraceHeaders,
+			a.Lineages,
 			a.Bodies,
 			a.Attributes,
 		}
@@ -1787,7 +1795,7 @@ func (b *MessageInsertBatchResults) Close() error {
 }
 
 const messageListAfter = `-- name: MessageListAfter :batchmany
-SELECT m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Body", m."Attributes", extract(epoch FROM statement_timestamp() - m."SentAt")::float8 AS age
+SELECT m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Lineage", m."Body", m."Attributes", extract(epoch FROM statement_timestamp() - m."SentAt")::float8 AS age
 FROM (
     SELECT page.tid, sum(page.size) OVER (ROWS UNBOUNDED PRECEDING) - page.size AS bytes_before
     FROM (
@@ -1864,6 +1872,7 @@ func (b *MessageListAfterBatchResults) Query(f func(int, []MessageListAfterRow, 
 					&i.TenantMessage.DedupId,
 					&i.TenantMessage.DeadLetterSource,
 					&i.TenantMessage.TraceHeader,
+					&i.TenantMessage.Lineage,
 					&i.TenantMessage.Body,
 					&i.TenantMessage.Attributes,
 					&i.Age,
@@ -1975,7 +1984,7 @@ func (b *MessageListOldestBatchResults) Close() error {
 }
 
 const messageLockVisible = `-- name: MessageLockVisible :batchmany
-SELECT "Seq", "QueueId", "VisibleAt", "SentAt", "FirstReceivedAt", "ReceivedAt", "MessageId", "ReceiveCount", "Encrypted", "GroupId", "DedupId", "DeadLetterSource", "TraceHeader", "Body", "Attributes" FROM tenant."Messages"
+SELECT "Seq", "QueueId", "VisibleAt", "SentAt", "FirstReceivedAt", "ReceivedAt", "MessageId", "ReceiveCount", "Encrypted", "GroupId", "DedupId", "DeadLetterSource", "TraceHeader", "Lineage", "Body", "Attributes" FROM tenant."Messages"
 WHERE "Seq" = ANY($1::bigint[]) AND ("VisibleAt" <= statement_timestamp()) IS TRUE
 ORDER BY "Seq"
 FOR UPDATE SKIP LOCKED
@@ -2031,6 +2040,7 @@ func (b *MessageLockVisibleBatchResults) Query(f func(int, []TenantMessage, erro
 					&i.DedupId,
 					&i.DeadLetterSource,
 					&i.TraceHeader,
+					&i.Lineage,
 					&i.Body,
 					&i.Attributes,
 				); err != nil {
@@ -2327,6 +2337,50 @@ func (b *MessageReleaseBatchResults) Exec(f func(int, error)) {
 }
 
 func (b *MessageReleaseBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const messageUnpinPlans = `-- name: MessageUnpinPlans :batchexec
+SELECT set_config(name, NULL, true) FROM unnest($1::text[]) AS name
+`
+
+type MessageUnpinPlansBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+// MessageUnpinPlans gives the rest of a caller's transaction its usual settings back.
+func (q *Queries) MessageUnpinPlans(ctx context.Context, names [][]string) *MessageUnpinPlansBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range names {
+		vals := []interface{}{
+			a,
+		}
+		batch.Queue(messageUnpinPlans, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &MessageUnpinPlansBatchResults{br, len(names), false}
+}
+
+func (b *MessageUnpinPlansBatchResults) Exec(f func(int, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		if b.closed {
+			if f != nil {
+				f(t, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		_, err := b.br.Exec()
+		if f != nil {
+			f(t, err)
+		}
+	}
+}
+
+func (b *MessageUnpinPlansBatchResults) Close() error {
 	b.closed = true
 	return b.br.Close()
 }

@@ -24,6 +24,7 @@ type TenantMessage struct {
 	DedupId          *string
 	DeadLetterSource *string
 	TraceHeader      *string
+	Lineage          *string
 	Body             []byte
 	Attributes       []byte
 }

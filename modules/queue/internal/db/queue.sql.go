@@ -213,6 +213,30 @@ func (q *Queries) QueueListNames(ctx context.Context, arg QueueListNamesParams) 
 	return items, nil
 }
 
+const queueListTagged = `-- name: QueueListTagged :many
+SELECT "Name" FROM tenant."Queues" WHERE "Tags" ->> $1::text = $2::text ORDER BY "Name"
+`
+
+func (q *Queries) QueueListTagged(ctx context.Context, key string, value string) ([]string, error) {
+	rows, err := q.db.Query(ctx, queueListTagged, key, value)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var Name string
+		if err := rows.Scan(&Name); err != nil {
+			return nil, err
+		}
+		items = append(items, Name)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const queueLock = `-- name: QueueLock :one
 SELECT "Id", "Name", "Arn", "Attributes", "Tags", "DeadLetterName", "Grouped", "PurgedSeq", "ReclaimedSeq", "PurgedAt", "CreatedAt", "ModifiedAt" FROM tenant."Queues" WHERE "Name" = $1 FOR NO KEY UPDATE
 `

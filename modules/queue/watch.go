@@ -1,0 +1,38 @@
+package queue
+
+import (
+	"context"
+
+	"sluice/modules/platform/postgres"
+)
+
+// watch ties a tag to the chore that reads the queues that have it.
+type watch struct{ key, value, chore string }
+
+// Watch has a chore run when a queue is given the tag, and soon after such a
+// queue is sent messages. The key starts with "sluice:". The second is only a
+// hint, so while there is such a queue the chore must also ask to run again.
+// Call it before the service is used.
+func (s *Service) Watch(key, value, chore string) {
+	s.watches = append(s.watches, watch{key, value, chore})
+}
+
+// hintWatchers is part of each transaction that sets a queue's tags.
+func (s *Service) hintWatchers(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, tags map[string]string) error {
+	for _, w := range s.watches {
+		if tags[w.key] == w.value {
+			if err := s.jobs.Hint(ctx, tx, scope.ID(), w.chore, 0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Service) rouseWatchers(q *queue) {
+	for _, w := range s.watches {
+		if q.tags[w.key] == w.value {
+			s.jobs.Rouse(q.scope.ID(), w.chore, 0)
+		}
+	}
+}
