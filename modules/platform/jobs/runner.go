@@ -123,7 +123,12 @@ func (r *Runner) Hint(ctx context.Context, tx *postgres.Tx, tenantID uuid.UUID, 
 // dispatch renews it, in case a job that could not yet see tx has used it up.
 func (r *Runner) Wake(ctx context.Context, tx *postgres.Tx, tenantID uuid.UUID, kind string, wait time.Duration) {
 	postgres.Discard(tx, db.New(tx).WorkHintEnsure(ctx, []db.WorkHintEnsureParams{{TenantID: tenantID, Kind: kind, WaitSeconds: wait.Seconds()}}))
-	tx.AfterCommit(func() { r.woken.LoadOrStore(wakeKey{tenantID, kind}, time.Now().Add(wait)) })
+	tx.AfterCommit(func() { r.Rouse(tenantID, kind, wait) })
+}
+
+// Rouse leaves a hint at this node's next dispatch. It costs the caller nothing, and is lost if the node dies first.
+func (r *Runner) Rouse(tenantID uuid.UUID, kind string, wait time.Duration) {
+	r.woken.LoadOrStore(wakeKey{tenantID, kind}, time.Now().Add(wait))
 }
 
 // Now starts a chore for the tenant as soon as tx commits.
