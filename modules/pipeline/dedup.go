@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/sha1" //nolint:gosec // names a text; guards nothing
 	"encoding/hex"
-	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"sluice/modules/pipeline/internal/db"
 	"sluice/modules/platform/postgres"
@@ -21,13 +21,16 @@ type DedupEntry struct {
 
 // hashOf names a text by its letters, digits and underscores, in any letter case.
 func hashOf(text string) string {
-	kept := strings.Map(func(r rune) rune {
-		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
+	kept := make([]byte, 0, len(text))
+	for _, r := range text {
+		switch {
+		case 'а' <= r && r <= 'я': // most of a post, and slow to find in Unicode's tables
+			kept = utf8.AppendRune(kept, r)
+		case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
+			kept = utf8.AppendRune(kept, unicode.ToLower(r))
 		}
-		return -1
-	}, text)
-	sum := sha1.Sum([]byte(kept)) //nolint:gosec // as above
+	}
+	sum := sha1.Sum(kept) //nolint:gosec // as above
 	return hex.EncodeToString(sum[:])
 }
 

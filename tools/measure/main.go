@@ -24,7 +24,7 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"throughput", throughput}, {"wake", wake}, {"backlog", backlog}, {"parked", parked},
-	{"fifo", fifo}, {"tenants", tenants},
+	{"fifo", fifo}, {"tenants", tenants}, {"pump", pump}, {"cards", cards},
 }
 
 func main() {

@@ -63,3 +63,9 @@ func megabytes(kind string, pids []string) (total float64) {
 	}
 	return total
 }
+
+// peakMegabytes returns the most memory that a process has held.
+func peakMegabytes(pid string) float64 {
+	peak := regexp.MustCompile(`VmHWM:\s+(\d+) kB`).FindSubmatch(must(os.ReadFile("/proc/" + pid + "/status")))
+	return must(strconv.ParseFloat(string(peak[1]), 64)) / 1024
+}

@@ -33,7 +33,7 @@ type tenant struct {
 func (l *lab) sluice(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(l.ctx, must(filepath.Abs(l.binary)), args...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	cmd.Dir, cmd.Env = l.dir, []string{"SLUICE_DATA_DIR=" + filepath.Join(l.dir, "data"), "SLUICE_ADDR=127.0.0.1:0"}
+	cmd.Dir, cmd.Env = l.dir, []string{"SLUICE_DATA_DIR=" + filepath.Join(l.dir, "data"), "SLUICE_ADDR=127.0.0.1:0", "SLUICE_RATES_URL="}
 	for _, name := range []string{"PATH", "HOME", "CONDA_PREFIX", "SLUICE_POSTGRES_BIN", "SLUICE_PPROF_ADDR"} {
 		cmd.Env = append(cmd.Env, name+"="+os.Getenv(name))
 	}
@@ -73,19 +73,31 @@ func (s *server) stop() {
 
 // admin calls the operator's API, and decodes the answer into result unless that is nil.
 func (l *lab) admin(method, path string, body, result any) {
-	request := must(http.NewRequestWithContext(l.ctx, method, l.server.url+"/admin"+path, bytes.NewReader(must(json.Marshal(body)))))
+	request := l.request(method, "/admin"+path, body)
 	request.Header.Set("Authorization", "Bearer "+l.server.token)
+	check(call(request, result))
+}
+
+func (l *lab) request(method, path string, body any) *http.Request {
+	request := must(http.NewRequestWithContext(l.ctx, method, l.server.url+path, bytes.NewReader(must(json.Marshal(body)))))
 	request.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(request)
-	check(err)
+	return request
+}
+
+func call(request *http.Request, result any) error {
+	response, err := apiClient.Do(request)
+	if err != nil {
+		return err
+	}
 	defer response.Body.Close()
-	answer := must(io.ReadAll(response.Body))
-	if response.StatusCode >= http.StatusMultipleChoices {
-		check(fmt.Errorf("%s %s: %s", method, path, answer))
+	answer, err := io.ReadAll(response.Body)
+	switch {
+	case response.StatusCode >= http.StatusMultipleChoices:
+		return fmt.Errorf("%s %s: %s", request.Method, request.URL.Path, answer)
+	case err != nil || result == nil:
+		return err
 	}
-	if result != nil {
-		check(json.Unmarshal(answer, result))
-	}
+	return json.Unmarshal(answer, result)
 }
 
 func (l *lab) newTenant() (t tenant) {

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const senders = 8
+
+var apiClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: senders}}
+
+// pump takes 10,000 posts from ingest to outcome, and times a lone post with and without another tenant's backlog.
+func pump(l *lab) {
+	idle := l.newTenant()
+	var waits []float64
+	for n := range 8 {
+		time.Sleep(time.Duration(n) * 430 * time.Millisecond) // at different moments of the pump's rest
+		waits = append(waits, l.timeToCard(idle, n))
+	}
+	l.atMost("a post at an idle pipeline, slowest of 8", slices.Max(waits), 2.5, "s")
+	l.atMost("10,000 posts, from the first ingest to the last outcome", l.process(l.newTenant(), 10_000), 20, "s")
+
+	// Held back by its lease, the backlog is all there when the pump starts on it.
+	busy := l.newTenant()
+	l.psql(`UPDATE ` + busy.Schema + `."Pump" SET "LeasedUntil" = 'infinity'`)
+	l.ingest(busy, 10_000)
+	l.psql(`UPDATE ` + busy.Schema + `."Pump" SET "LeasedUntil" = '-infinity'`)
+	waits = nil
+	note("10,000 waiting posts, the pump alone", milliseconds(func() {
+		for n := 100; l.waiting(busy) > 0; n++ {
+			waits = append(waits, l.timeToCard(idle, n))
+		}
+	})/1000, "s")
+	l.atMost("a post behind that tenant's backlog, slowest", slices.Max(waits), 5, "s")
+}
+
+// cards takes 100,000 posts from ingest to outcome, and then searches and lists them.
+func cards(l *lab) {
+	small := l.process(l.newTenant(), 10_000)
+	note("10,000 posts", small, "s")
+	t := l.newTenant()
+	large := l.process(t, 100_000)
+	note("100,000 posts", large, "s")
+	l.atMost("100,000 against 10,000", large/small, 12, "×")
+	l.atMost("Sluice's peak memory", peakMegabytes(l.sluicePID()[0]), 300, "MB")
+
+	queries := []string{
+		"разработчику", "опыт работы", "вакансия", "python", "go kafka", "разраб", "ан", "удаленно", "@recruiter_777", `"полная занятость"`,
+		`"опыт команда проект"`, "c#", "100%", "такогонет", "ботчик", stem(30), stem(500), stem(5000), stem(40_000), "дизайнер figma",
+	}
+	var all []float64
+	for _, query := range queries {
+		times := l.timeGets(t, "/search?q="+url.QueryEscape(query))
+		note("search for "+query+", median", median(times), "ms")
+		all = append(all, times...)
+	}
+	slices.Sort(all)
+	l.atMost("search over 100,000 cards, p95", all[len(all)*95/100], 100, "ms")
+	for _, path := range []string{"/leads?col=inbox", "/leads?col=inbox&offset=9900", "/leads?col=inbox&sort=pay", "/leads?q=python", "/boards"} {
+		note("GET "+path+", median", median(l.timeGets(t, path)), "ms")
+	}
+}
+
+func (l *lab) timeGets(t tenant, path string) (times []float64) {
+	for range 10 {
+		times = append(times, milliseconds(func() { check(l.api(t, http.MethodGet, path, nil, nil)) }))
+	}
+	return times
+}
+
+// process returns the seconds that it takes to make so many posts into cards.
+func (l *lab) process(t tenant, posts int) float64 {
+	took := milliseconds(func() {
+		l.ingest(t, posts)
+		for l.waiting(t) > 0 {
+			time.Sleep(200 * time.Millisecond)
+		}
+	})
+	if made := l.countCards(t); made != posts {
+		check(fmt.Errorf("%d posts made %d cards", posts, made))
+	}
+	return took / 1000
+}
+
+// ingest sends posts one to a request.
+func (l *lab) ingest(t tenant, posts int) {
+	var group errgroup.Group
+	group.SetLimit(senders)
+	for n := range posts {
+		group.Go(func() error { return l.send(t, n) })
+	}
+	check(group.Wait())
+}
+
+func (l *lab) send(t tenant, n int) error {
+	return l.api(t, http.MethodPost, "/pipeline/ingest", map[string]any{"text": post(n), "dialogId": "jobs", "msgId": n}, nil)
+}
+
+func (l *lab) timeToCard(t tenant, n int) (seconds float64) {
+	before := l.countCards(t)
+	return milliseconds(func() {
+		check(l.send(t, n))
+		for l.countCards(t) == before {
+			time.Sleep(50 * time.Millisecond)
+		}
+	}) / 1000
+}
+
+func (l *lab) waiting(t tenant) int {
+	var stats struct{ Queue struct{ Total int } }
+	check(l.api(t, http.MethodGet, "/pipeline/stats", nil, &stats))
+	return stats.Queue.Total
+}
+
+func (l *lab) countCards(t tenant) int {
+	var page struct{ Total int }
+	check(l.api(t, http.MethodGet, "/leads?limit=1", nil, &page))
+	return page.Total
+}
+
+// api calls /api as a tenant, and decodes the answer into result unless that is nil.
+func (l *lab) api(t tenant, method, path string, body, result any) error {
+	request := l.request(method, "/api"+path, body)
+	request.SetBasicAuth(t.AccessKey, t.SecretKey)
+	return call(request, result)
+}
