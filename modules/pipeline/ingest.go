@@ -20,10 +20,12 @@ import (
 // MaxTextLength is how many characters of a post are kept.
 const MaxTextLength = 6000
 
+// MaxDialogLength is how many characters a dialog's id may have.
+const MaxDialogLength = 500
+
 const (
-	maxDialogLength = 500
-	maxNameLength   = 200
-	defaultHue      = "#666"
+	maxNameLength = 200
+	defaultHue    = "#666"
 )
 
 var (
@@ -31,7 +33,7 @@ var (
 	ErrEmptyText = fault.Translated(fault.Invalid, "empty_text", i18n.T("Текст сообщения пуст", "The message text is empty"))
 
 	errLongDialog = fault.Translated(fault.Invalid, "invalid",
-		i18n.T("dialogId: длиннее %d символов", "dialogId: longer than %d characters").With(maxDialogLength))
+		i18n.T("dialogId: длиннее %d символов", "dialogId: longer than %d characters").With(MaxDialogLength))
 	errBadTime = fault.Translated(fault.Invalid, "invalid",
 		i18n.T("msgAt: ожидается время в миллисекундах с 1970 года", "msgAt: expected milliseconds since 1970"))
 
@@ -117,7 +119,7 @@ func (s *Service) Submit(ctx context.Context, scope *postgres.Scope, post Post) 
 
 func (s *Service) tidyPost(post Post) (Post, error) {
 	post.Text = s.tidyText(post.Text, MaxTextLength)
-	post.DialogID = s.tidyText(post.DialogID, maxDialogLength+1)
+	post.DialogID = s.tidyText(post.DialogID, MaxDialogLength+1)
 	for _, name := range []*string{&post.Channel.Name, &post.Channel.Handle, &post.SourceID, &post.Author} {
 		*name = s.tidyText(*name, maxNameLength)
 	}
@@ -126,7 +128,7 @@ func (s *Service) tidyPost(post Post) (Post, error) {
 	}
 	post.Link = safeLink.FindString(s.config.Cleaner.String(strings.TrimSpace(post.Link)))
 	switch {
-	case utf8.RuneCountInString(post.DialogID) > maxDialogLength:
+	case utf8.RuneCountInString(post.DialogID) > MaxDialogLength:
 		return post, errLongDialog
 	case post.MsgAt.Year() < 1 || post.MsgAt.Year() > 9999:
 		return post, errBadTime

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/netip"
+	"net/url"
 	"time"
 
 	"sluice/modules/platform/telemetry"
@@ -56,6 +57,10 @@ type Config struct {
 	TokenValidators []string
 	// OutboundAllow lists the private networks that tenants' URLs may reach.
 	OutboundAllow []netip.Prefix
+	// TelegramWebURL serves channels' pages, and TelegramAPIURL bots. Neither has a trailing slash.
+	TelegramWebURL, TelegramAPIURL string
+	// TelegramProxy, if set, carries the calls to both.
+	TelegramProxy *url.URL
 
 	// Env is the env label of every metric.
 	Env       string

@@ -120,6 +120,17 @@ func parseBaseURL(value string) (string, error) {
 	return strings.TrimRight(value, "/"), err
 }
 
+// parseProxyURL does not quote the value, which may hold a password.
+func parseProxyURL(value string) (*url.URL, error) {
+	if u, err := url.Parse(value); err == nil && u.Hostname() != "" {
+		switch u.Scheme {
+		case "http", "https", "socks5", "socks5h":
+			return u, nil
+		}
+	}
+	return nil, errors.New("must be a URL such as http://host:3128 or socks5://user:password@host:1080")
+}
+
 // parseNetwork takes a CIDR, or one address.
 func parseNetwork(value string) (netip.Prefix, error) {
 	if addr, err := netip.ParseAddr(value); err == nil {

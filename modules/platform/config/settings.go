@@ -108,6 +108,18 @@ func settings(c *Config) []setting {
 			usage: "comma-separated private `CIDRs` that tenants' URLs may reach",
 		},
 		{
+			name: "SLUICE_TELEGRAM_WEB_URL", fallback: "https://t.me", parse: into(&c.TelegramWebURL, parseBaseURL),
+			usage: "base `URL` of Telegram's public channel pages",
+		},
+		{
+			name: "SLUICE_TELEGRAM_API_URL", fallback: "https://api.telegram.org", parse: into(&c.TelegramAPIURL, parseBaseURL),
+			usage: "base `URL` of Telegram's Bot API",
+		},
+		{
+			name: "SLUICE_TELEGRAM_PROXY", secret: true, parse: into(&c.TelegramProxy, parseProxyURL),
+			usage: "`URL` of an HTTP or SOCKS5 proxy for Telegram",
+		},
+		{
 			name: "SLUICE_ENV", fallback: "production", parse: into(&c.Env, parseToken),
 			usage: "the env `label` of every metric",
 		},

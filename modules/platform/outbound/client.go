@@ -10,6 +10,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -20,6 +21,8 @@ type Config struct {
 	// Guard, if set, decides which addresses may be reached. A guarded client uses
 	// no proxy, or the guard would see the proxy's address and not the destination's.
 	Guard *Guard
+	// Proxy, if set, takes the place of HTTPS_PROXY and HTTP_PROXY for a client without a guard.
+	Proxy *url.URL
 	// NoRedirects returns a redirect as the answer, instead of following it.
 	NoRedirects bool
 
@@ -75,6 +78,9 @@ func New(config Config) *http.Client {
 	}
 	if config.Guard == nil {
 		base.Proxy = http.ProxyFromEnvironment
+		if config.Proxy != nil {
+			base.Proxy = http.ProxyURL(config.Proxy)
+		}
 	}
 	client := &http.Client{Transport: &transport{
 		config:   config,

@@ -49,7 +49,7 @@ func (t *transport) retryPolicy(ctx context.Context) retrypolicy.Builder[*http.R
 		HandleIf(failed).
 		AbortIf(func(response *http.Response, err error) bool {
 			_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
-			wait := retryAfter(response)
+			wait := RetryAfter(response)
 			deadline, bounded := ctx.Deadline()
 			return badCertificate || wait > t.config.MaxRetryAfter || bounded && time.Until(deadline) < wait*5/4
 		}).
@@ -58,7 +58,7 @@ func (t *transport) retryPolicy(ctx context.Context) retrypolicy.Builder[*http.R
 		WithBackoff(t.config.Backoff, t.config.MaxBackoff).
 		WithJitterFactor(jitter).
 		WithDelayFunc(func(call failsafe.ExecutionAttempt[*http.Response]) time.Duration {
-			if wait := retryAfter(call.LastResult()); wait > 0 {
+			if wait := RetryAfter(call.LastResult()); wait > 0 {
 				return time.Duration(float64(wait) / (1 - jitter)) // so that jitter never makes it early
 			}
 			return -1 // back off as usual
@@ -70,8 +70,8 @@ func (t *transport) retryPolicy(ctx context.Context) retrypolicy.Builder[*http.R
 		})
 }
 
-// retryAfter reads the header as seconds or as a date. It is not positive if there is none.
-func retryAfter(response *http.Response) time.Duration {
+// RetryAfter reads the header as seconds or as a date. It is not positive if there is none.
+func RetryAfter(response *http.Response) time.Duration {
 	if response == nil {
 		return 0
 	}

@@ -11,6 +11,8 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"testing"
 
@@ -57,6 +59,8 @@ type Server struct {
 // Start returns a ready server on a fresh database.
 func Start(tb testing.TB, overrides ...Settings) *Server {
 	tb.Helper()
+	noTelegram := httptest.NewServer(http.NotFoundHandler()) // for the tests that bring no mock of their own
+	tb.Cleanup(noTelegram.Close)
 	return start(tb, Settings{
 		"DATABASE_URL":          pgtest.NewDatabase(tb),
 		"SLUICE_ADDR":           "127.0.0.1:0",
@@ -65,6 +69,9 @@ func Start(tb testing.TB, overrides ...Settings) *Server {
 		"SLUICE_ADMIN_TOKEN":    rand.Text(),
 		"SLUICE_ADMIN_PASSWORD": rand.Text(),
 		"SLUICE_ENV":            "test",
+
+		"SLUICE_TELEGRAM_WEB_URL": noTelegram.URL,
+		"SLUICE_TELEGRAM_API_URL": noTelegram.URL,
 	}, overrides)
 }
 
