@@ -64,11 +64,17 @@ func (d *document) amountAt(i int) (amount, bool) {
 func (s sum) total() float64 { return math.Round(s.value*max(s.scale, 1)*100) / 100 }
 
 func (d *document) rangeEndAt(i int, opening bound) (sum, bool) {
+	const longestAside = 40
 	i = d.fold.skipSpace(i)
+	if opening == boundLower && d.fold.at(i) == '(' { // «от 80 000 (на старте) до 120 000»
+		if end := d.fold[:min(len(d.fold), i+longestAside)].skip(i, func(r rune) bool { return r != ')' }); d.fold.hasPrefix(end, ") до ") {
+			i = end + len(") ")
+		}
+	}
 	word, end := bounds.match(d.fold, i)
 	switch {
-	case isDash(d.fold.at(i)) || d.fold.at(i) == '…' || d.fold.at(i) == '~' || d.fold.hasPrefix(i, ".."):
-		i = d.fold.skip(i, oneOf("-—–…~. "))
+	case oneOf("-—–…~÷")(d.fold.at(i)) || d.fold.hasPrefix(i, ".."):
+		i = d.fold.skip(i, oneOf("-—–…~÷. "))
 		if d.fold.hasPrefix(i, "до ") {
 			i += len("to ")
 		}
@@ -80,6 +86,11 @@ func (d *document) rangeEndAt(i int, opening bound) (sum, bool) {
 		i += len("a to")
 	case opening == boundBetween && d.fold.hasPrefix(i, "and "):
 		i += len("and")
+	case opening == boundBetween && d.fold.hasPrefix(i, "и "):
+		i++
+	case d.fold.at(i) == '/' && isDigit(d.fold.at(i-1)):
+		s, ok := d.sumAt(i + 1) // «200/250к», and not «5/2»
+		return s, ok && s.scale > 0 && !d.isCount(s.end)
 	default:
 		return sum{}, false
 	}
@@ -107,11 +118,17 @@ func (d *document) sumAt(i int) (sum, bool) {
 	if currency, end := currencies.match(d.fold, i); end > 0 && !isCyrillic(d.fold[i]) {
 		s.currency, i = currency, d.fold.skipSpace(end)
 	}
-	if s.value, s.grouped, i = d.numberAt(i); s.value == 0 {
+	spelled := isCyrillic(d.fold.at(i))
+	if spelled {
+		s.value, s.end = spelledNumbers.match(d.fold, i)
+	} else {
+		s.value, s.grouped, s.end = d.numberAt(i)
+	}
+	if s.value == 0 {
 		return s, false
 	}
-	s.end = i
 	d.readScale(&s)
+	d.readThousands(&s)
 	d.readPlus(&s)
 	if currency, end := currencies.match(d.fold, d.fold.skipSpace(s.end)); end > 0 && !d.opensSum(s, end) {
 		if s.currency == "" || s.currency == "USD" {
@@ -122,6 +139,9 @@ func (d *document) sumAt(i int) (sum, bool) {
 			d.readScale(&s) // «3$k»
 		}
 		d.readPlus(&s)
+	}
+	if spelled && s.scale == 0 && s.currency == "" {
+		return s, false
 	}
 	return s, !isAlnum(d.fold.at(s.end)) || !isAlnum(d.fold[s.end-1])
 }
@@ -188,6 +208,19 @@ func (d *document) readScale(s *sum) {
 	}
 }
 
+// readThousands takes the second half of «1 млн 200 тыс».
+func (d *document) readThousands(s *sum) {
+	if s.scale != 1e6 || d.fold.at(s.end) != ' ' {
+		return
+	}
+	var rest sum
+	if rest.value, _, rest.end = d.numberAt(s.end + 1); rest.value > 0 && rest.value < 1000 {
+		if d.readScale(&rest); rest.scale == 1000 {
+			s.value, s.end = s.value+rest.value/1000, rest.end
+		}
+	}
+}
+
 // readPlus takes the plus of «150к+», and leaves that of «150к+бонус».
 func (d *document) readPlus(s *sum) {
 	if d.fold.at(s.end) != '+' {
@@ -218,6 +251,13 @@ func (d *document) readTail(a *amount) {
 			a.currency, a.end = currency, currencyEnd
 			continue
 		}
+		if currency, currencyEnd := currencies.match(d.fold, at+len("a ")); a.currency == "" && d.fold.hasPrefix(at, "в ") && currencyEnd > 0 {
+			a.currency, a.end = currency, currencyEnd // «3000 в долларах»
+			continue
+		}
+		if (tail == "least" || tail == "most") && isAlnum(d.fold.at(d.fold.skipSpace(end))) {
+			return // «100к, минимум 3 года опыта»
+		}
 		if end == 0 {
 			d.readPiece(a, at, slash)
 			return
@@ -225,9 +265,13 @@ func (d *document) readTail(a *amount) {
 		switch tail {
 		case "gross", "net":
 			a.tax = tail
-		case "more":
+		case "more", "least":
 			if a.from == a.to {
 				a.to = 0
+			}
+		case "most":
+			if a.from == a.to {
+				a.from = 0
 			}
 		case "week":
 			a.perPiece = true

@@ -11,18 +11,18 @@ const (
 var bounds = newLexicon(map[bound]string{
 	boundLower:   `от|не менее|не меньше|не ниже|минимум|более|больше|свыше|начиная с|from|starting at|starting from|starts at|at least|min|min.|minimum|over|від|>`,
 	boundUpper:   `до|не более|не больше|не выше|максимум|макс|макс.|в пределах|up to|upto|max|max.|maximum|under|no more than|<`,
-	boundBetween: `between`,
+	boundBetween: `between|между`,
 })
 
 var currencies = newLexicon(map[string]string{
 	"RUB":  `₽|р|p|руб|рубл*|руб.|р.|rub|rubles|roubles|rur|рос. руб*|российских рублей`,
-	"USD":  `$|＄|us$|usd|долл*|долл.|дол|бакс*|dollar*|у.е.|у.е|уе|долларов сша|долар*`,
+	"USD":  `$|＄|us$|usd|долл*|долл.|дол|бакс*|dollar*|у.е.|у.е|уе|долларов сша|usdc|долар*`,
 	"EUR":  `€|eur|euro|euros|евро|євро`,
 	"GBP":  `£|gbp|фунт*|pounds`,
 	"USDT": `usdt|юсдт|tether|₮`,
 	"KZT":  `₸|kzt|тенге|тнг|тг|tenge`,
 	"UAH":  `₴|uah|грн|грн.|грив*`,
-	"BYN":  `byn|br|byr|бел. руб*|бел.руб*|бел руб*|белорусских руб*`,
+	"BYN":  `byn|br|byr|бел. руб*|бел.руб*|бел руб*|б.р.|б.р|белорусских руб*`,
 	"UZS":  `uzs|сум|сумов|сумм|so'm|so‘m|sum`,
 	"KGS":  `kgs|сом|сомов|сома`,
 	"GEL":  `₾|gel|лари`,
@@ -31,7 +31,7 @@ var currencies = newLexicon(map[string]string{
 	"RSD":  `rsd|дин|динар*|din|dinar*`,
 	"PLN":  `pln|zł|zl|злот*`,
 	"CZK":  `czk|kč`,
-	"TRY":  `₺|tl|лир|лиры`,
+	"TRY":  `₺|tl|try|лир|лиры`,
 	"AED":  `aed|дирхам*|dirham*`,
 	"ILS":  `₪|ils|nis|шекел*`,
 	"CNY":  `¥|cny|rmb|юан*`,
@@ -45,6 +45,32 @@ var currencies = newLexicon(map[string]string{
 	"SEK":  `sek`,
 	"MDL":  `mdl`,
 	"BRL":  `brl|r$`,
+	"TJS":  `tjs|сомони`,
+	"NOK":  `nok`,
+	"DKK":  `dkk`,
+	"HUF":  `huf|форинт*`,
+	"RON":  `ron`,
+	"BGN":  `bgn|левов`,
+	"SAR":  `sar`,
+	"QAR":  `qar`,
+	"EGP":  `egp`,
+	"HKD":  `hkd|hk$`,
+	"NZD":  `nzd|nz$`,
+	"KRW":  `₩|krw`,
+	"IDR":  `idr`,
+	"VND":  `₫|vnd`,
+	"MYR":  `myr`,
+	"MXN":  `mxn`,
+	"ZAR":  `zar`,
+})
+
+// otherUnits are money that a budget cannot hold.
+var otherUnits = newWordList(`btc|eth|ton|sol|lpa|stars|звезд|баллов`)
+
+// spelledNumbers count only before a multiplier or a currency: «пять тысяч», «сто долларов».
+var spelledNumbers = newLexicon(map[float64]string{
+	1: `одна|один`, 1.5: `полторы|полтора`, 2: `две|два`, 3: `три`, 4: `четыре`, 5: `пять`, 6: `шесть`, 7: `семь`, 8: `восемь`, 9: `девять`, 10: `десять`,
+	15: `пятнадцать`, 20: `двадцать`, 30: `тридцать`, 40: `сорок`, 50: `пятьдесят`, 100: `сто`, 200: `двести`, 300: `триста`, 500: `пятьсот`, 1000: `тысяча|тысячу`,
 })
 
 const roubleThousandsList = `тр|т.р|т.р.|т. р.|т р|т/р|тыр|т.руб*|тыс.р|тыс.р.|тысруб|тыср`
@@ -52,7 +78,7 @@ const roubleThousandsList = `тр|т.р|т.р.|т. р.|т р|т/р|тыр|т.р�
 var roubleThousands = newWordList(roubleThousandsList)
 
 var scales = newLexicon(map[float64]string{
-	1e3: `к|k|т|т.|тыс|тыс.|тысяч*|тыщ*|тис|тис.|thousand|ming|` + roubleThousandsList,
+	1e3: `к|k|т|т.|тыс|тыс.|тысяч*|тыщ*|тис|тис.|thousand|grand|ming|` + roubleThousandsList,
 	1e6: `млн|млн.|миллион*|лям*|кк|kk|m|м|mm|mln|mio|million*`,
 	1e9: `млрд|млрд.|миллиард*|b|bn|billion*`,
 })
@@ -67,6 +93,8 @@ var tails = newLexicon(map[string]string{
 	"gross":   `gross|гросс|грос|брутто|brutto|до вычета|до вычета налог*|до вычета ндфл|до налог*|до уплаты налог*|до ндфл|грязными|before tax*`,
 	"net":     `net|netto|nett|нетто|на руки|чистыми|чистыми на руки|после вычета|после вычета налог*|после налог*|после уплаты налог*|after tax*|take home`,
 	"more":    `и выше|и более|и больше|or more|and up|and above`,
+	"least":   `минимум|minimum`,
+	"most":    `максимум|макс|max|maximum`,
 })
 
 // periodUnits follow a slash or a currency: «₽/час», «20$ час».
@@ -121,7 +149,7 @@ const (
 
 const (
 	salaryList = `зп|з/п|з\п|з.п|зарплат*|заработн*|оклад*|вилк*|доход*|заработок|гонорар*|фикс*|компенсация:|уровень компенсации|salary|compensation|maosh|oylik|заробітн*`
-	payList    = `оплат*|плат|платим|плачу|платить|заплачу|заплатим|оплачу|ставк*|рейт|вознагражден*|стоимость|цена|заложено|предлагаем|стипенди*|зарабатыва*|финансовая мотивация
+	payList    = `оплат*|плат|платим|плачу|платить|заплачу|заплатить|сумма|по деньгам|заплатим|оплачу|ставк*|рейт|вознагражден*|стоимость|цена|заложено|предлагаем|стипенди*|зарабатыва*|финансовая мотивация
 		pay|pays|paying|payment|rate|offer|fee|price|earn`
 )
 
@@ -137,8 +165,9 @@ var moneyCues = newLexicon(map[cue]string{
 		рекламн* бюджет*|маркетингов* бюджет*|месячный бюджет|дневной бюджет|бюджет* на рекламу|бюджет* на трафик|бюджет* на продвижение|бюджет* на обучение|бюджет* рекламы|спенд*|открут*
 		оплат* обучени*|оплат* курсов|оплат* питани*|оплат* проезд*|оплат* спорт*|оплат* жилья|оплачиваем проезд|на обучение|на спорт|на питание|на обед*|на рекламу|стоимость курса|стоимость обучения
 		стоимость лида|цена лида|стоимость заявки|план продаж|объем* продаж|капитализаци*|referral|for recommending|test task|test assignment|revenue|turnover|valuation|valued at|arr|mrr|gmv
-		ad spend|spend|budgets|ad budget|advertising budget|marketing budget|learning budget|education budget|training budget|for learning|for education`,
-	cueBusiness: `инвестиц*|раунд*|привлек*|подня*|прибыл*|продаж*|сделк*|грант*|портфел*|активов|заработал*|raised|raising|funding|funded|round|seed|series|invest*|backed|sales|profit|assets`,
+		ad spend|spend|budgets|ad budget|advertising budget|marketing budget|learning budget|education budget|training budget|for learning|for education
+		office budget|equipment budget|wellness budget|conference budget|development budget|курс стоит|обучение стоит|подписка стоит|тариф*|клиенты зарабатыва*|ученики зарабатыва*`,
+	cueBusiness: `инвестиц*|раунд*|привлек*|подня*|прибыл*|продаж*|продаем|сделк*|грант*|портфел*|активов|заработал*|raised|raising|funding|funded|round|seed|series|invest*|backed|sales|profit|assets`,
 })
 
 // afterCues say that the amount before them is not the pay.

@@ -139,6 +139,10 @@ func (d *document) readLead(s segment, previous, at int) lead {
 	const reach, oneWord = 90, 10
 	l := lead{labelled: s.section == sectionPay && previous <= s.start}
 	var pay cue
+	if _, afterBag := slices.BinarySearch(d.moneyBags, at); afterBag {
+		l.cue, l.cueEnd, l.salary = cuePay, at, true
+		return l
+	}
 	for i := max(s.start, previous, at-reach); i < at; i++ {
 		switch r := d.fold[i]; {
 		case r == ' ' || !d.fold.startsWord(i):
@@ -180,9 +184,10 @@ func (d *document) readLead(s segment, previous, at int) lead {
 func (d *document) isMoney(a amount, s segment, l lead) bool {
 	const near = 40
 	if a.currency != "" {
-		return true
+		// A code may be a word: «2 CAD-инженера», «3 сома».
+		return a.largest() >= 10 || l.cue != cueNone || a.end > a.next || a.bounded || !isLetter(d.fold[a.next-1]) || a.currency == "RUB" || a.currency == "USD" || a.currency == "EUR"
 	}
-	if d.isCount(a.next) {
+	if d.isCount(a.next) || otherUnits.has(d.fold, d.fold.skipSpace(a.next)) {
 		return false
 	}
 	value, next := a.largest(), d.text.skipSpace(a.next)
@@ -197,6 +202,8 @@ func (d *document) isMoney(a amount, s segment, l lead) bool {
 	switch {
 	case direct:
 		return value >= 1000 && math.Mod(value, 100) == 0 || standsAlone && (value >= 100 || value >= 10 && (a.bounded || a.period != "" || a.tax != ""))
+	case d.fold.hasPrefix(a.start-len("za "), "за ") && value >= 1000 && math.Mod(value, 500) == 0 && value != 2000:
+		return true // «лендинг за 15000»
 	case isYear || !standsAlone:
 		return false
 	case a.tax != "":

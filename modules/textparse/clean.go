@@ -3,6 +3,9 @@ package textparse
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Cleaned text keeps two marks of its own.
@@ -19,10 +22,14 @@ type link struct {
 
 var entities = strings.NewReplacer("&nbsp;", " ", "&amp;", "&", "&quot;", `"`, "&#39;", "'", "&lt;", "<", "&gt;", ">", "\r\n", "\n")
 
+// spelledAt mends an e-mail address that was written to escape robots.
+var spelledAt = strings.NewReplacer(" [at] ", "@", "[at]", "@", " (at) ", "@", "(at)", "@", " (собака) ", "@", "(собака)", "@", " [dot] ", ".", "[dot]", ".", "(точка)", ".")
+
 // cleaner takes Markdown, links, emoji and spare white space out of a post.
 type cleaner struct {
 	in, out runes
 	links   []link
+	bags    []int
 	// hidden is the Markdown link whose words are being copied.
 	hidden struct {
 		wordsEnd, end int
@@ -32,16 +39,33 @@ type cleaner struct {
 	closing int
 }
 
-func clean(text string) (runes, []link) {
+// clean returns a document that has only its text, links and money bags so far.
+func clean(text string) *document {
 	if strings.ContainsAny(text, "&\r") {
 		text = entities.Replace(text)
 	}
+	if strings.Contains(text, "at]") || strings.Contains(text, "(at)") || strings.Contains(text, "(собака)") {
+		text = spelledAt.Replace(text)
+	}
 	c := cleaner{in: runes(text), closing: -1}
+	for i, r := range c.in {
+		if r >= 0xFF01 {
+			c.in[i] = unstyled(r)
+		}
+	}
 	c.out = make(runes, 0, len(c.in))
 	for i := 0; i < len(c.in); {
 		i = c.step(i)
 	}
-	return c.out[:c.out.skipBack(len(c.out), unicode.IsSpace)], c.links
+	return &document{text: c.out[:c.out.skipBack(len(c.out), unicode.IsSpace)], links: c.links, moneyBags: c.bags}
+}
+
+// unstyled turns a wide or a "mathematical" letter or digit, which channels use for bold type, into the plain one.
+func unstyled(r rune) rune {
+	if r <= 0xFF5E || r >= 0x1D400 && r <= 0x1D7FF {
+		r, _ = utf8.DecodeRuneInString(norm.NFKC.String(string(r)))
+	}
+	return r
 }
 
 // step copies or drops what starts at i, and returns where to go on.
@@ -54,8 +78,8 @@ func (c *cleaner) step(i int) int {
 		return i
 	case isCyrillic(r):
 		c.letter(r)
-	case isDigit(r) && (c.in.at(i+1) == 0x20E3 || c.in.at(i+2) == 0x20E3 && c.in.at(i+1) == 0xFE0F):
-		c.part() // a digit on a key cap is a bullet
+	case c.keyCapEnd(i) > i:
+		return c.keyCaps(i)
 	case isLatin(r) || isDigit(r):
 		return c.latinWord(i)
 	case r == '\n' || r == '\r' || r == '\u2028' || r == '\u2029':
@@ -75,7 +99,7 @@ func (c *cleaner) step(i int) int {
 		c.compose(r)
 	case r == linkMark || r == unicode.ReplacementChar || unicode.In(r, unicode.Cf, unicode.Cc, unicode.Variation_Selector, unicode.Me, unicode.Co):
 	case isPicture(r):
-		c.part()
+		c.picture(i)
 	default:
 		c.letter(r)
 	}
@@ -85,6 +109,47 @@ func (c *cleaner) step(i int) int {
 func isPicture(r rune) bool {
 	return r >= 0x1F000 && r <= 0x1FAFF || r >= 0x25A0 && r <= 0x27BF || unicode.Is(unicode.So, r) && r != '№' && r != '°' ||
 		strings.ContainsRune("•·‣⁃∙⦁¤‼⁉ℹ↔⤴⤵〰〽", r)
+}
+
+// picture keeps what an emoji says of money.
+func (c *cleaner) picture(i int) {
+	r, afterNumber := c.in[i], isDigit(c.out.before(len(c.out)))
+	switch {
+	case r == '💲' && (afterNumber || isDigit(c.in.at(i+1))), r == '💵' && isDigit(c.last()):
+		c.letter('$')
+	case r == '💶' && afterNumber:
+		c.letter('€')
+	default:
+		if c.part(); strings.ContainsRune("💰💵💸💶💲🤑", r) {
+			c.bags = append(c.bags, len(c.out))
+		}
+	}
+}
+
+// keyCapEnd returns the end of the digit on a key cap at i, or i.
+func (c *cleaner) keyCapEnd(i int) int {
+	end := i + 1
+	if c.in.at(end) == 0xFE0F {
+		end++
+	}
+	if !isDigit(c.in.at(i)) || c.in.at(end) != 0x20E3 {
+		return i
+	}
+	return end + 1
+}
+
+// keyCaps reads three or more key caps as a number, and fewer as a bullet.
+func (c *cleaner) keyCaps(i int) int {
+	var digits runes
+	for ; c.keyCapEnd(i) > i; i = c.keyCapEnd(i) {
+		digits = append(digits, c.in[i])
+	}
+	if len(digits) < 3 {
+		c.part()
+	} else {
+		c.out = append(c.out, digits...)
+	}
+	return i
 }
 
 func (c *cleaner) last() rune { return c.out.at(len(c.out) - 1) }

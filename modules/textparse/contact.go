@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/nyaruka/phonenumbers"
 )
 
 // Contact is a way to reach a post's author.
@@ -44,7 +42,7 @@ func (d *document) mentions() []mention {
 			m = d.phoneAt(i)
 		case r == '.' && isLatin(d.text.at(i+1)):
 			m = d.domainAt(i)
-		case r == ':':
+		case r == ':' || r == ' ' && isLatin(d.text.at(i+1)):
 			m = d.bareHandleAt(i)
 		}
 		if m.Type != "" {
@@ -63,10 +61,11 @@ func (d *document) contacts(mentions []mention, o Options) []Contact {
 	}
 	var found []candidate
 	seen := map[string]int{}
+	invited := slices.ContainsFunc(mentions, func(m mention) bool { return m.Type != "site" && d.isInvited(m) })
 	for n, m := range mentions {
 		s := d.segmentAt(m.start)
 		key := strings.TrimSuffix(strings.ToLower(m.Value), "/")
-		if s.section == sectionFooter || key == own || m.Type == "tg" && (isBot(key) || d.isChannel(m, s, mentions[:n])) {
+		if s.section == sectionFooter || key == own || m.Type == "tg" && (isBot(key) || d.isChannel(m, s, mentions[:n]) || invited && d.isCited(m)) {
 			continue
 		}
 		c := candidate{m.Contact, 2 * slices.Index(contactOrder, m.Type)}
@@ -95,35 +94,6 @@ func ownHandle(channel string) string {
 // isBot goes by Telegram's rule that a bot's name ends in "bot".
 func isBot(handle string) bool { return strings.HasSuffix(handle, "bot") }
 
-var (
-	channelNames = []string{"job", "vacan", "vakans", "rabota", "career", "freelanc", "channel", "chat", "news", "digest", "remote"}
-	channelLeads = newWordList(`канал|канале|канала|чат|чате|паблик*|группе|подпис*|инстаграм*|инст|инста|instagram|insta|inst|ig|twitter|tiktok|тикток*|youtube|channel`)
-)
-
-// isChannel reports whether a handle names a channel or an account elsewhere: it follows
-// a word that says so, or signs the post off with a channel's kind of name.
-func (d *document) isChannel(m mention, s segment, earlier []mention) bool {
-	const reach = 22
-	from := max(s.start, m.start-reach)
-	if len(earlier) > 0 {
-		from = max(from, earlier[len(earlier)-1].end)
-	}
-	if lead := channelLeads.index(d.fold, from, m.start); lead >= 0 && !callsToAction.within(d.fold, lead, m.start) {
-		between := d.fold[d.fold.skip(lead, isLetter):m.start]
-		if !slices.ContainsFunc(between, isAlnum) && !slices.Contains(between, ',') && (s.section != sectionContact || !isCyrillic(d.fold[lead])) {
-			return true
-		}
-	}
-	name := strings.ToLower(m.Value)
-	if !slices.ContainsFunc(channelNames, func(part string) bool { return strings.Contains(name, part) }) {
-		return false
-	}
-	if len(earlier) > 0 {
-		return !callsToAction.within(d.fold, from, m.start)
-	}
-	return m.start > 0 && s.section != sectionContact && !callsToAction.within(d.fold, max(s.start, m.start-3*reach), min(s.end, m.end+reach))
-}
-
 // Names that follow "@" in code.
 var annotations = newWordList(`media|import|types|angular|override|transactional|autowired|component|tanstack|nestjs|babel|keyframes|username|everyone|gmail|yandex|mail`)
 
@@ -141,6 +111,10 @@ func (d *document) addressAt(i int) mention {
 	if start < i && isHost {
 		return mention{Contact{"email", strings.ToLower(string(d.text[start:end]))}, start, end}
 	}
+	if s := d.segmentAt(i); d.text.at(i+1) == ' ' && s.section == sectionContact && s.body == i {
+		end = window.skip(i+2, isHandleRune) // «Контакт: @ anna_hr»
+		return mention{handleContact(string(d.text[i+2 : end])), i, end}
+	}
 	end = window.skip(i+1, isHandleRune)
 	if _, known := annotations.match(d.fold, i+1); known == end || isHost && domainEndings.has(d.fold, ending) || start < i && !callsToAction.has(d.fold, start) {
 		return mention{}
@@ -157,15 +131,18 @@ func handleContact(name string) Contact {
 
 var telegramWords = newWordList(`telegram|tg|тг|телеграм*`)
 
-// bareHandleAt reads «Telegram: ivan_hr», whose colon is at i.
+// bareHandleAt reads «Telegram: ivan» or «пишите в тг ivan_hr», from the colon or the space at i.
 func (d *document) bareHandleAt(i int) mention {
 	start := d.text.skipSpace(i + 1)
-	if !isLatin(d.text.at(start)) || !telegramWords.has(d.fold, d.fold.skipBack(i, isLetter)) {
+	wordEnd := d.fold.skipBack(i, oneOf(" —–-"))
+	if !isLatin(d.text.at(start)) || !telegramWords.has(d.fold, d.fold.skipBack(wordEnd, isLetter)) {
 		return mention{}
 	}
 	end := d.text.skip(start, isHandleRune)
-	name := string(d.text[start:end])
-	if s := d.segmentAt(i); s.section != sectionContact || end < s.end-1 && !strings.Contains(name, "_") || d.text.at(end) == '@' {
+	name, s := string(d.text[start:end]), d.segmentAt(i)
+	labelled := s.section == sectionContact && s.body == start
+	if !strings.Contains(name, "_") && (!labelled || end < s.end-1) || d.text.at(end) == '@' || d.text.at(end) == '.' && isLatin(d.text.at(end+1)) ||
+		s.section != sectionContact && !callsToAction.within(d.fold, s.start, d.fold.skipBack(wordEnd, isLetter)) {
 		return mention{}
 	}
 	return mention{handleContact(name), start, end}
@@ -187,88 +164,4 @@ func (d *document) domainAt(i int) mention {
 		return mention{}
 	}
 	return mention{contact, from + start, from + end}
-}
-
-// phoneDigitsAt returns the digits of what is written like a phone number at i.
-func (d *document) phoneDigitsAt(i int) (digits []byte, end int) {
-	const most = 15
-	if d.text[i] == '+' {
-		i++
-	}
-	for pause := 0; i < len(d.text) && pause <= 2 && len(digits) <= most; i++ {
-		switch r := d.text[i]; {
-		case isDigit(r):
-			digits, end, pause = append(digits, byte(r)), i+1, 0
-		case r == ' ' && len(digits) == 11 && (digits[0] == '7' || digits[0] == '8' && d.text[i-1] != '0' && !isDigit(d.text.at(i+2))):
-			return digits, end
-		case r == ' ' || r == '(' || r == ')' || isDash(r) || r == '.' && isDigit(d.text.at(i+1)):
-			pause++
-		default:
-			return digits, end
-		}
-	}
-	return digits, end
-}
-
-var (
-	phoneWords    = newWordList(`тел|телефон*|звон*|номер*|моб|phone|tel|call|viber|вайбер`)
-	whatsappWords = newWordList(`whatsapp|whats app|what's app|watsapp|wa|ватсап*|вотсап*|вацап*|воцап*|ватс ап*|вотс ап*|уотсап*`)
-	registerWords = newWordList(`инн|огрн*|снилс|кпп|счет*|артикул|id|erid`)
-)
-
-func (d *document) phoneAt(i int) mention {
-	const reach = 20
-	digits, end := d.phoneDigitsAt(i)
-	if len(digits) < 10 || d.text.at(end) == '@' || isLatin(d.text.at(end)) || registerWords.within(d.fold, i-reach/2, i) {
-		return mention{}
-	}
-	s := d.segmentAt(i)
-	from := max(s.start, i-reach)
-	whatsapp := whatsappWords.within(d.fold, from, i) && !phoneWords.within(d.fold, from, i) ||
-		d.fold.at(d.fold.skipSpace(end)) == '(' && whatsappWords.has(d.fold, d.fold.skipSpace(end)+1)
-	announced := whatsapp || s.section == sectionContact || phoneWords.within(d.fold, from, i)
-	if !announced && (d.fold.hasPrefix(end-3, "000") || currencies.has(d.fold, d.fold.skipSpace(end)) && !isLetter(d.fold.at(d.fold.skipSpace(end)))) {
-		return mention{} // a range of pay, such as «80 000-100 000»
-	}
-	var number string
-	switch {
-	case d.text[i] == '+':
-		number, end = d.longestNumber(i, end)
-	case len(digits) == 11 && (digits[0] == '8' || digits[0] == '7'):
-		number = phoneNumber("+7"+string(digits[1:]), !announced)
-	case len(digits) == 10 && (announced || d.text[i] == '(') && digits[0] == '9':
-		number = phoneNumber("+7"+string(digits), true)
-	case announced && d.text[i] != '(' && len(digits) > 10:
-		number = phoneNumber("+"+string(digits), true)
-	}
-	if number == "" {
-		return mention{}
-	}
-	if whatsapp {
-		return mention{Contact{"whatsapp", number}, i, end}
-	}
-	return mention{Contact{"phone", number}, i, end}
-}
-
-// longestNumber reads an international number, leaving out what follows it, such as the «10» of «10:00».
-func (d *document) longestNumber(start, end int) (string, int) {
-	for range 3 {
-		if number := phoneNumber(string(d.text[start:end]), false); number != "" {
-			return number, end
-		}
-		if end = d.text.skipBack(end, func(r rune) bool { return r != ' ' && r != '+' }) - 1; end <= start {
-			break
-		}
-	}
-	return "", 0
-}
-
-// phoneNumber returns "+digits", or "" if no country has a number of that length.
-// When strict, the number must also lie in a range that is in use.
-func phoneNumber(written string, strict bool) string {
-	number, err := phonenumbers.Parse(written, "RU")
-	if err != nil || phonenumbers.IsPossibleNumberWithReason(number) != phonenumbers.IS_POSSIBLE || strict && !phonenumbers.IsValidNumber(number) {
-		return ""
-	}
-	return phonenumbers.Format(number, phonenumbers.E164)
 }

@@ -12,6 +12,15 @@ import (
 
 func TestContacts(t *testing.T) {
 	for text, want := range map[string]string{
+		"Пишите в тг anna_hr":                                                 "tg @anna_hr",
+		"Контакт: @ anna_hr":                                                  "tg @anna_hr",
+		"Почта: hr[at]example.com":                                            "email hr@example.com",
+		"+79123456789 WhatsApp":                                               "whatsapp +79123456789",
+		"Нужен дизайнер\nHR: @anna_career":                                    "tg @anna_career",
+		"Ведение аккаунта @some_brand. Отклики @anna_hr":                      "tg @anna_hr",
+		"Писать @anna_hr\n\nИсточник: @some_place":                            "tg @anna_hr",
+		"Писать @anna_hr\nСкажите, что нашли вакансию на\n@some_place":        "tg @anna_hr",
+		"Заказ №89123456789":                                                  "",
 		"Пишите @Anna_hr.":                                                    "tg @Anna_hr",
 		"Контакт:@anna_hr_, или @ANNA_HR_":                                    "tg @anna_hr_",
 		"**@anna__hr** __@boris_hr__":                                         "tg @anna__hr; tg @boris_hr",

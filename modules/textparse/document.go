@@ -11,11 +11,13 @@ import (
 type document struct {
 	text runes
 	// fold is text folded, index for index, with look-alike letters mended.
-	fold     runes
-	links    []link
-	segments []segment
-	russian  bool
-	phrases  *phraseIndex
+	fold  runes
+	links []link
+	// moneyBags are the places that follow an emoji of money, in order.
+	moneyBags []int
+	segments  []segment
+	russian   bool
+	phrases   *phraseIndex
 }
 
 // segment is a sentence, a list item or a labelled value.
@@ -29,8 +31,7 @@ type segment struct {
 func (s segment) labelled() bool { return s.body > s.start }
 
 func newDocument(text string) *document {
-	d := &document{}
-	d.text, d.links = clean(text)
+	d := clean(text)
 	d.foldWords()
 	d.split()
 	d.assignSections()
@@ -93,6 +94,8 @@ func (d *document) split() {
 		}
 		s.start, s.body = i, i
 		if section, body := d.labelAt(i, true); section != sectionNone {
+			s.section, s.body = section, body
+		} else if section, body := d.headingAt(s); section != sectionNone {
 			s.section, s.body = section, body
 		}
 		i = d.segmentEnd(s)

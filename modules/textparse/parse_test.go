@@ -91,8 +91,10 @@ func TestTitle(t *testing.T) {
 		"## C++/C# developer (.NET) #remote #job":                                       "C++/C# developer (.NET)",
 		"Hi all! We are looking for a Data Engineer.\nRemote":                           "We are looking for a Data Engineer",
 		"Задача: перенести сайт на новый хостинг\nБюджет: 5000":                         "Перенести сайт на новый хостинг",
-		"#один #два": "Один два",
-		"🔥🔥🔥":        "",
+		"𝗦𝗲𝗻𝗶𝗼𝗿 𝗤𝗔\nRemote":                                                             "Senior QA",
+		"Designer at Acme Acme is a studio":                                             "Designer at Acme",
+		"#один #два":                                                                    "Один два",
+		"🔥🔥🔥":                                                                           "",
 	} {
 		assert.Equal(t, want, parse(text).Title, text)
 	}
@@ -104,6 +106,7 @@ func TestSummary(t *testing.T) {
 		"QA engineer\nWhat we offer:\n- stock\nNice to have: Go\nRequirements:\n- SQL\nAbout us: a bank": "Компания: a bank\nТребования: SQL\nБудет плюсом: Go\nУсловия: stock",
 		"Редактор Задачи Править тексты Требования Грамотность Условия Удалённо":                         "О задаче: Править тексты\nТребования: Грамотность\nУсловия: Удалённо",
 		"Юрист\nМы — бюро переводов.\nОпыт: 2 года\nУсловия: офис\n\nБольше вакансий: @somewhere":        "Компания: Мы — бюро переводов.\nТребования: Опыт: 2 года\nУсловия: офис",
+		"Юрист\n\nМы подружимся, если ты:\n- внимателен\n\nВзамен с нас вот что:\n- отпуск":              "Требования: внимателен\nУсловия: отпуск",
 		"Поправить snake_case в R&amp;D-скрипте, 2*3 часа":                                               "О задаче: Поправить snake_case в R&D-скрипте, 2*3 часа",
 	} {
 		assert.Equal(t, want, parse(text).Summary, text)

@@ -1,123 +1,177 @@
 package textparse
 
-import "slices"
-
-const (
-	strongResumeMarkers = `#резюме|#cv|#resume|#ищуработу|#ищу_работу|#opentowork|#помогу|резюме|cv|resume|ищу работу|ищу подработку|ищу удаленную работу|ищу дополнительную работу|ищу новую работу
-		ищу вакансию|ищу стажировку|ищу позицию|ищу проекты|ищу заказы|ищу новые проекты|в поиске работы|в поисках работы|в поиске новой работы|в активном поиске работы|рассматриваю предложения
-		рассматриваю вакансии|рассмотрю предложения|открыт к предложениям|открыта к предложениям|открыт для предложений|открыта для предложений|предлагаю услуги|предлагаю свои услуги
-		желаемая должность|желаемая зарплата|open to work|looking for a job|looking for work|looking for a new job|looking for new opportunities|looking for a new role|available for hire|hire me`
-
-	// A client who writes in the first person uses these too.
-	weakResumeMarkers = `обо мне|мой стек|мой опыт|мои навыки|мое портфолио|мои работы|мои услуги|имею опыт|ожидания по зарплате|ожидания по зп|зарплатные ожидания|пожелания по зарплате|готов к переезду
-		готова к переезду|возьму на ведение|about me|my skills|my portfolio|my experience|salary expectations|expected salary`
-)
-
-// DefaultResumeMarkers returns the phrases that mark a résumé until the user changes them.
-func DefaultResumeMarkers() []string { return splitList(strongResumeMarkers + "|" + weakResumeMarkers) }
-
-var strongResume, weakResume = splitList(strongResumeMarkers), splitList(weakResumeMarkers)
-
-var (
-	resumeNouns = newWordList(`резюме|cv|resume`)
-	ownResume   = newWordList(`мое|моего|моем|моим|my|прикрепляю|прилагаю|новое резюме`)
-	// toTheReader makes a marker part of an offer: «если ты в поиске работы», «укажите зарплатные ожидания».
-	toTheReader = newWordList(`если|кто|тех|тем|ты|вы|ваш*|тво*|укаж*|указ*|напиш*|пиши*|присыл*|пришли*|отправ*|высыл*|расскаж*|прилож*|прикрепи*|жду|ждем|пометк*|не|if|who|you|your|send|include|share|not`)
-	// aboutSending follows «резюме» when it is the reader's.
-	aboutSending = newWordList(`присыл*|пришл*|отправ*|высыл*|направ*|скид*|кида*|слать|пиши*|писать|жду|ждем|сюда|на почту|на адрес|в лс|в личку|в тг|в телеграм*|и|с|можно|принима*|обязательно|не|кандидат*|to|and|with|required|@*|` + string(linkMark))
-
-	offerSigns = newLexicon(map[string]string{
-		"tag":    `#вакансия|#vacancy|#hiring|вакансия:|открыта вакансия`,
-		"seek":   `ищем|требуется|требуются|разыскива*|приглашаем|нам нужен|нам нужна|we are looking for|we're looking for|we’re looking for|we are hiring|we're hiring|is hiring|is looking for`,
-		"offer":  `мы предлагаем|предлагаем|we offer`,
-		"answer": `присылайте|отправляйте|высылайте|откликнуться|откликайтесь|для отклика|send your|to apply`,
-	})
-	seekingOne = newWordList(`ищу|нужен|нужна|нужны|в поиске|в поисках|looking for|need`)
-	ownPlace   = newWordList(`работ*|подработк*|ваканси*|позици*|должност*|мест*|стажировк*|проект|проекты|заказы|клиент*|качестве|job|work|role|position|opportunit*|as`)
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
 )
 
 // FindResume returns the marker that shows text to be a résumé and not an offer.
-// The default markers are weighed against the signs of an offer; one that the user added always decides.
+// The default markers are weighed against the signs of an offer, and a tie goes to
+// the offer. A marker that the user added always decides.
 func FindResume(text string, o Options) (marker string, found bool) {
-	const weak, strong, decisive = 1, 3, 100
 	if len(o.ResumeMarkers) == 0 {
 		return "", false
 	}
 	d := newDocument(text)
-	total, best := 0, 0
+	firm, light, best := 0, 0, 0
 	counted := map[int]bool{} // «#резюме» and «резюме» end in the same place, and count once
 	for _, candidate := range o.ResumeMarkers {
-		for start, end := range d.index().find(candidate) {
-			weight := decisive
-			if slices.Contains(weakResume, candidate) {
-				weight = weak
-			} else if slices.Contains(strongResume, candidate) {
-				weight = strong
-			}
-			if counted[end] || weight != decisive && isLetter(d.fold.at(end)) || !d.speaksOfAuthor(start, end) {
+		for start, end := range d.findMarker(candidate) {
+			weight := d.markerWeight(cmp.Or(resumeWeights[candidate], weightDecisive), start, end)
+			if weight == 0 || counted[end] {
 				continue
 			}
-			if total += weight; weight > best {
+			if counted[end] = true; weight > best {
 				marker, best = candidate, weight
 			}
-			counted[end] = true
+			if weight >= weightStrong {
+				firm += weight
+			} else {
+				light += weight
+			}
 			break
 		}
 	}
-	if total == 0 || total <= d.offerWeight() {
+	if best == 0 {
+		return "", false
+	}
+	signs := d.offerSigns()
+	if d.introducesRole() {
+		light += weightHint
+	}
+	if firm == 0 && signs[signSeeksSomeone]+signs[signSeeksSomething] > 0 {
+		return "", false
+	}
+	offer := 0
+	for _, weight := range signs {
+		offer += weight
+	}
+	if firm+light <= max(offer, weightHint) {
 		return "", false
 	}
 	return marker, true
 }
 
-func (d *document) speaksOfAuthor(start, end int) bool {
-	const reach, top = 50, 120
-	s := d.segmentAt(start)
-	from := max(s.start, start-reach)
-	if s.section == sectionFooter {
-		return false
+// findMarker yields the places of a marker. A default one may have fillers before its last word.
+func (d *document) findMarker(marker string) iter.Seq2[int, int] {
+	space := strings.LastIndexByte(marker, ' ')
+	if space < 0 || resumeWeights[marker] == 0 {
+		return d.index().find(marker)
 	}
-	if !resumeNouns.has(d.fold, start) || d.fold.at(start-1) == '#' {
-		tag := d.fold[start] == '#' || d.fold.at(start-1) == '#'
-		return !toTheReader.within(d.fold, from, start) || tag && !callsToAction.within(d.fold, from, start)
+	return func(yield func(int, int) bool) {
+		const mostFillers = 3
+		for start, at := range d.index().find(marker[:space]) {
+			for n := 0; n <= mostFillers && d.fold.at(at) == ' '; n++ {
+				at = d.fold.skip(at, oneOf(" #"))
+				if last := marker[space+1:]; d.fold.hasPrefix(at, last) && !yield(start, at+len(runes(last))) {
+					return
+				}
+				_, at = fillers.match(d.fold, at)
+			}
+		}
 	}
-	if ownResume.within(d.fold, max(from, start-reach/2), start) {
-		return true
-	}
-	// Otherwise only a heading counts: «Резюме: аналитик».
-	const roleReach = 25
-	heading := !isLetter(d.fold.at(d.fold.skipSpace(end))) || roles.within(d.fold, end, end+roleReach) && isCyrillic(d.fold[start]) || start == 0 && isCyrillic(d.fold[0])
-	return heading && start < top && start == s.start && !aboutSending.has(d.fold, d.fold.skip(end, oneOf(" :—–-"))) &&
-		!slices.Contains(d.fold[end:max(end, min(s.end, end+reach/2))], '@') && !seekingOne.within(d.fold, 0, start)
 }
 
-// offerWeight gives two points for each kind of sign that the post offers work.
-func (d *document) offerWeight() int {
+// markerWeight is 0 for a marker that does not speak of the post's author.
+func (d *document) markerWeight(weight, start, end int) int {
+	const reach = 50
+	s := d.segmentAt(start)
+	from := max(s.start, start-reach)
+	tag := d.fold[start] == '#' || d.fold.at(start-1) == '#'
+	switch {
+	case s.section == sectionFooter,
+		weight != weightDecisive && (isLetter(d.fold.at(end)) || !tag && d.text.at(s.end-1) == '?'),
+		weight != weightDecisive && d.fold.hasPrefix(end-len("cv"), "cv") && tag && computerVision.within(d.fold, 0, len(d.fold)):
+		return 0
+	case tag || !resumeNouns.has(d.fold, start):
+		if toTheReader.within(d.fold, from, start) && (!tag || callsToAction.within(d.fold, from, start)) {
+			return 0
+		}
+		return weight
+	case resumeBanners.within(d.fold, from, start) || d.isResumeHeading(s, start, end):
+		return weight
+	case !ownResume.within(d.fold, max(from, start-reach/2), start):
+		return 0
+	case weight == weightDecisive:
+		return weight
+	}
+	return weightLikely
+}
+
+// isResumeHeading tells «Резюме: аналитик» from «Резюме: @anna_hr» and «CV-инженер».
+func (d *document) isResumeHeading(s segment, start, end int) bool {
+	const top, reach = 120, 25
+	compound := d.fold.at(end) == '-' && isLetter(d.fold.at(end+1))
+	heading := !isLetter(d.fold.at(d.fold.skipSpace(end))) || isCyrillic(d.fold[start]) && (start == 0 || roles.within(d.fold, end, end+reach))
+	return heading && !compound && start < top && start == s.start && !aboutSending.has(d.fold, d.fold.skip(end, oneOf(" :—–-"))) &&
+		!slices.Contains(d.fold[end:max(end, min(s.end, end+reach))], '@') && !seekingOne.within(d.fold, 0, start)
+}
+
+// introducesRole reports whether the post opens with the like of «я дизайнер».
+func (d *document) introducesRole() bool {
+	const top, reach = 200, 25
+	intro := selfIntros.index(d.fold, 0, top)
+	return intro >= 0 && roles.within(d.fold, intro, intro+reach)
+}
+
+// offerSigns weighs each kind of sign once.
+func (d *document) offerSigns() (signs [signCount]int) {
 	const reach = 30
-	kinds := map[string]bool{}
 	for _, s := range d.segments {
 		switch {
 		case s.section == sectionFooter:
 			continue
 		case s.labelled() && (s.section == sectionPlus || s.section == sectionConditions || s.section == sectionAbout):
-			kinds["conditions"] = true
+			signs[signTerms] = weightLikely
 		case s.labelled() && (s.section == sectionRequirements || s.section == sectionTask) && bareLabels.has(d.fold, s.start):
-			kinds["duties"] = true
+			signs[signDuties] = weightLikely
+		case s.start < reach && d.asksForTask(s):
+			signs[signSeeksSomething] = weightLikely
 		}
 		for i := s.start; i < s.end; i++ {
 			if d.fold[i] == ' ' || !d.fold.startsWord(i) {
 				continue
 			}
-			if kind, end := offerSigns.match(d.fold, i); end > 0 {
-				kinds[kind] = true
+			sign, end := offerSigns.match(d.fold, i)
+			if end == 0 {
+				sign, end = d.searchAt(s, i)
 			}
-			if _, end := seekingOne.match(d.fold, i); end > 0 {
-				role := roles.index(d.fold, end, min(s.end, end+reach))
-				if role >= 0 && !ownPlace.within(d.fold, end, role+reach/2) && !toTheReader.within(d.fold, max(s.start, i-reach), i) {
-					kinds["seek"] = true
-				}
+			switch {
+			case end == 0:
+			case sign != signSeeksSomeone:
+				signs[sign] = weightLikely
+			case !toTheReader.within(d.fold, max(s.start, i-reach), i):
+				signs[sign] = weightPlain
 			}
 		}
 	}
-	return 2 * len(kinds)
+	return signs
+}
+
+// asksForTask reports whether a segment opens like «Сделать лендинг» or «Нужно перевести».
+func (d *document) asksForTask(s segment) bool {
+	at := s.start
+	if _, end := seekWords.match(d.fold, at); end > 0 {
+		at = d.fold.skipSpace(end)
+	}
+	return taskVerbs.has(d.fold, at) && (d.fold.hasPrefix(d.fold.skip(at, isLetter)-2, "ть") || d.fold.hasPrefix(d.fold.skip(at, isLetter)-2, "ти"))
+}
+
+// searchAt reads «ищу …» at i, unless it is work that is sought; end is 0 if it is not there.
+func (d *document) searchAt(s segment, i int) (sign offerSign, end int) {
+	const reach = 30
+	if _, end = seekingOne.match(d.fold, i); end == 0 || d.fold.at(end) == ':' || toTheReader.within(d.fold, max(s.start, i-reach), i) {
+		return 0, 0
+	}
+	role := roles.index(d.fold, end, min(s.end, end+reach))
+	place := ownPlace.index(d.fold, end, min(s.end, max(role+reach/2, end+reach)))
+	switch {
+	case place >= 0 && (role < 0 || place < role || !isCyrillic(d.fold[place])) && !prepositions.has(d.fold, d.fold.skipBack(place-1, isLetter)):
+		return 0, 0
+	case role < 0 || d.fold.at(i-1) == '#':
+		return signSeeksSomething, end
+	}
+	return signSeeksSomeone, end
 }

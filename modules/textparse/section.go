@@ -71,6 +71,26 @@ func (d *document) labelAt(i int, opening bool) (section, int) {
 	return sectionNone, 0
 }
 
+// headingAt reads a line in the author's own words that opens a list, such as
+// «Взамен приготовили для вас:», by the telling words in it.
+func (d *document) headingAt(s segment) (section, int) {
+	const longest = 60
+	if !s.line || !unicode.IsUpper(d.text.at(s.start)) {
+		return sectionNone, 0
+	}
+	end := d.text[:min(len(d.text), s.start+longest)].skip(s.start, func(r rune) bool { return r != '\n' && r != ':' })
+	// A heading with a picture before it has a list below; a list's item has another item above.
+	if d.text.at(end) != ':' || d.text.at(end+1) != '\n' || s.bullet && !s.paragraph || roles.within(d.fold, s.start, end) && seekWords.within(d.fold, s.start, end) {
+		return sectionNone, 0
+	}
+	for _, kind := range headingWords {
+		if kind.words.within(d.fold, s.start, end) {
+			return kind.section, end + 1
+		}
+	}
+	return sectionNone, 0
+}
+
 // longLabelEnd returns the colon that ends a label with a few more words, such as
 // «Требования к будущему коллеге:», or 0.
 func (d *document) longLabelEnd(s section, from int) int {

@@ -169,8 +169,8 @@ func (d *document) isRoleTag(at int) bool {
 // trimTitle cuts off what a long first line adds to the role: a preamble, the company's story, the pay, a contact.
 func (d *document) trimTitle(t span, sums []money, mentions []mention) span {
 	const long, shortest = 70, 4
-	if seek := seekWords.index(d.fold, t.start, t.end); seek > t.start+len("we are ") && !d.hasRole(span{t.start, min(seek, t.start+20)}) &&
-		(t.end-t.start > long || selfWords.has(d.fold, t.start) || slices.Contains(d.text[t.start:seek], linkMark)) {
+	if seek := seekWords.index(d.fold, t.start, t.end); seek > t.start && !d.hasRole(span{t.start, min(seek, t.start+20)}) &&
+		(seek > t.start+len("we are ") && (t.end-t.start > long || selfWords.has(d.fold, t.start)) || d.text.before(seek) == linkMark) {
 		t.start = seek
 	}
 	cut := func(at int) {
@@ -201,6 +201,7 @@ func (d *document) trimTitle(t span, sums []money, mentions []mention) span {
 			depth--
 		case depth > 0:
 		case d.isTag(i) && (d.isTag(d.text.skipSpace(d.tagEnd(i))) || d.tagEnd(i) >= t.end) && !d.isRoleTag(i),
+			d.text[i-1] == ' ' && unicode.IsUpper(r) && (d.repeatsName(i) || selfWords.has(d.fold, i) && !unicode.IsUpper(d.text.at(i+1)) && isCyrillic(r) && d.fold.skip(i, isLetter) == t.end),
 			t.end-t.start > long && (r == ':' || r == ',' && d.text.at(i+1) == ' ' && (i-t.start > long/2 || clauseWords.has(d.fold, i+2)) || d.startsLostLine(i)):
 			cut(i)
 		}
@@ -217,6 +218,13 @@ func (d *document) clauseStart(limit, at, lead int) int {
 		return word
 	}
 	return at
+}
+
+// repeatsName reports whether the word at i is the one before it, as in «Designer at Acme Acme is a studio».
+func (d *document) repeatsName(i int) bool {
+	previous := d.fold.skipBack(i-1, func(r rune) bool { return r != ' ' })
+	word := d.fold[previous : i-1]
+	return len(word) > 2 && d.fold.hasPrefix(i, string(word)) && !isAlnum(d.fold.at(i+len(word)))
 }
 
 // startsLostLine reports whether the capital at i shows where a line break was.

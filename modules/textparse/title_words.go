@@ -6,7 +6,7 @@ var roles = newWordList(`разработчи*|программист*|инже�
 	руководител*|директор*|начальник*|управляющ*|администратор*|сисадмин*|ассистент*|помощни*|секретар*|координатор*|куратор*|модератор*|консультант*|рекрутер*|ресечер*|сорсер*|бухгалтер*|юрист*|экономист*
 	финансист*|методист*|методолог*|преподавател*|репетитор*|учител*|ментор*|наставни*|стажер*|тимлид*|техлид*|продакт*|проджект*|девопс*|фронтендер*|бэкендер*|бекендер*|фулстек*|джангист*|исследовател*
 	асессор*|оптимизатор*|обработчик|амбассадор*|покупатель|продавец|продавца|продажник*|закупщи*|байер*|баер*|стратег|стратега|пиарщи*|логист|логиста|курьер*|водител*|повар*|официант*|бариста|бармен*|кассир*|мастер|мастера|техник|сотрудник|сотрудника
-	исполнител*|фрилансер*|подрядчик*|чаттер*|геймдизайнер*|конструктор|розробник*|dasturchi
+	исполнител*|фрилансер*|подрядчик*|чаттер*|техспец*|дженералист*|промоутер*|чертежни*|грузчик*|диспетчер*|геймдизайнер*|конструктор|розробник*|dasturchi
 	developer*|dev|engineer*|programmer*|analyst*|architect|tester*|designer*|manager*|marketer*|copywriter*|writer*|editor*|producer*|artist*|animator*|illustrator|specialist*|director|head of|lead
 	teamlead|techlead|owner|scientist*|researcher*|recruiter*|administrator|assistant|consultant|coordinator|accountant|attorney|counsel|officer|executive|representative|buyer*|creator|strategist|intern
 	devops|sre|qa|aqa|sdet|dba|smm|hr|hrd|hrbp|cto|cpo|cmo|cfo|coo|ceo|frontend|front end|backend|back end|fullstack|full stack`)
