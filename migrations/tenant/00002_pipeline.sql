@@ -29,6 +29,7 @@ CREATE TABLE "Cards" (
     "Label"          text NOT NULL DEFAULT '',
     "PrevLabel"      text NOT NULL DEFAULT '',
     "ReceivedAt"     timestamptz NOT NULL DEFAULT now(),
+    "CreatedAt"      timestamptz NOT NULL DEFAULT now(),
     "MovedAt"        timestamptz NOT NULL DEFAULT now(),
     -- When the user asked for this card despite its age. The inbox keeps it from then.
     "KeptAt"         timestamptz,

@@ -163,5 +163,5 @@ func (b *Board) tidy() error {
 	case b.Position < -maxPosition || b.Position > maxPosition:
 		return invalid(i18n.T("position: ожидается число от -%[1]d до %[1]d", "position: expected a number from -%[1]d to %[1]d").With(maxPosition))
 	}
-	return b.Rules.tidy()
+	return b.Rules.Tidy()
 }

@@ -27,6 +27,7 @@ type Card struct {
 	SourceID       string    `json:"sourceId" doc:"The source that read the post, if one did."`
 	Spam           bool      `json:"spam" doc:"The user threw it out as spam."`
 	ReceivedAt     int64     `json:"receivedAt" doc:"When the post was published."`
+	CreatedAt      int64     `json:"createdAt" doc:"When it became a card."`
 	Comments       []Comment `json:"comments"`
 
 	seq        int64
@@ -182,7 +183,8 @@ func loadCards(ctx context.Context, q *db.Queries, ids []string) ([]Card, error)
 		card := Card{
 			ID: row.Id, Col: row.Col, PrevCol: row.PrevCol, Title: row.Title, Summary: row.Summary, Contact: row.Contact,
 			SourceMsg: row.SourceMsg, SourceDialogID: row.SourceDialogId, SourceMsgID: row.SourceMsgId, SourceID: row.SourceId,
-			Spam: row.Label == LabelSpam, ReceivedAt: row.ReceivedAt.UnixMilli(), seq: row.Seq, receivedAt: row.ReceivedAt,
+			Spam: row.Label == LabelSpam, ReceivedAt: row.ReceivedAt.UnixMilli(), CreatedAt: row.CreatedAt.UnixMilli(),
+			seq: row.Seq, receivedAt: row.ReceivedAt,
 		}
 		if err := json.Unmarshal(row.Details, &card.Details); err != nil {
 			return nil, fmt.Errorf("read card %s: %w", row.Id, err)

@@ -82,6 +82,14 @@ func (r *BoardRules) Match(card Candidate) (hits []string, ok bool) {
 	return hits, true
 }
 
+// Take is Match for a card that nobody proposed, which only a rule that is set can claim.
+func (r *BoardRules) Take(card Candidate) (hits []string, ok bool) {
+	if !r.Active() {
+		return nil, false
+	}
+	return r.Match(card)
+}
+
 // phrasesIn returns the phrases that text has. It reads the text once more for each one found.
 func phrasesIn(text string, phrases []string) (found []string) {
 	for rest := phrases; len(rest) > 0; {
@@ -102,7 +110,8 @@ func hasTerm(names []string, term string, canonical func(string) string) bool {
 	})
 }
 
-func (r *BoardRules) tidy() error {
+// Tidy trims the terms and drops blanks and repeats, or says which rule is wrong.
+func (r *BoardRules) Tidy() error {
 	for _, field := range []struct {
 		name  string
 		terms *[]string
@@ -150,8 +159,8 @@ func (boards Boards) File(card Candidate, proposed string) Filing {
 		return Filing{Col: Inbox}
 	}
 	for _, board := range boards {
-		if board.AutoFile && board.Rules.Active() {
-			if hits, ok := board.Rules.Match(card); ok {
+		if board.AutoFile {
+			if hits, ok := board.Rules.Take(card); ok {
 				return Filing{Col: board.ID, Hits: hits, ByRules: true}
 			}
 		}
@@ -163,6 +172,14 @@ func (boards Boards) File(card Candidate, proposed string) Filing {
 func (boards Boards) Learnable(id string) bool {
 	board := boards.find(id)
 	return board != nil && !board.Suggested && !board.Rules.Active()
+}
+
+// Get returns one of the boards.
+func (boards Boards) Get(id string) (Board, error) {
+	if board := boards.find(id); board != nil {
+		return *board, nil
+	}
+	return Board{}, errNoBoard
 }
 
 func (boards Boards) find(id string) *Board {

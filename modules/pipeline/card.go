@@ -31,11 +31,11 @@ func (p *pass) makeCard(it *item) {
 	reading := it.reading
 	draft := kanban.Draft{Card: kanban.Card{
 		ID:             kanban.NewCardID(),
-		Title:          ingress.Cut(cmp.Or(reading.Title, strings.Join(strings.Fields(it.Text), " ")), maxTitleLength),
+		Title:          titleOf(it),
 		Summary:        ingress.Cut(reading.Summary, maxSummaryLength),
 		SourceMsg:      ingress.Cut(it.Text, maxSourceMsgLength),
 		SourceDialogID: it.DialogId, SourceMsgID: it.MsgId, SourceID: it.SourceId,
-		ReceivedAt: min(it.MsgAt.UnixMilli(), it.now.UnixMilli()),
+		ReceivedAt: min(it.MsgAt.UnixMilli(), it.now.UnixMilli()), CreatedAt: it.now.UnixMilli(),
 		Details: kanban.Details{
 			Stack: reading.Stack[:min(len(reading.Stack), maxStack)], Levels: reading.Levels,
 			Channel: kanban.Channel{Name: it.ChannelName, Handle: it.ChannelHandle, Hue: it.ChannelHue},
@@ -46,16 +46,31 @@ func (p *pass) makeCard(it *item) {
 		draft.KeptAt = it.now
 	}
 	setContacts(&draft.Card, reading.Contacts)
-	converted := p.setBudget(&draft, reading.Budget)
+	p.setBudget(&draft, reading.Budget)
 
-	filing := p.boards.File(kanban.Candidate{
-		Text: it.Text, Stack: draft.Stack, Levels: draft.Levels, IsVacancy: draft.IsVacancy, Budget: converted.Top(),
-	}, reading.Board)
+	filing := p.boards.File(p.candidate(&draft.Card, it.Text), reading.Board)
 	draft.Col, draft.MatchHits = filing.Col, filing.Hits
 	if filing.ByRules {
 		it.tally.RulesStored = 1
 	}
 	it.card = &draft
+}
+
+// titleOf falls back on the text itself, for a post that has no words.
+func titleOf(it *item) string {
+	if it.reading.Title != "" {
+		return ingress.Cut(it.reading.Title, maxTitleLength)
+	}
+	return ingress.Cut(strings.Join(strings.Fields(it.Text), " "), maxTitleLength)
+}
+
+// candidate is a card as boards' rules see it. They need its pay in the target currency even when it does not show that.
+func (p *pass) candidate(card *kanban.Card, text string) kanban.Candidate {
+	candidate := kanban.Candidate{Text: text, Stack: card.Stack, Levels: card.Levels, IsVacancy: card.IsVacancy}
+	if card.Budget != nil {
+		candidate.Budget = p.convert(card.Budget, p.settings.TargetCurrency).Top()
+	}
+	return candidate
 }
 
 func setContacts(card *kanban.Card, found []textparse.Contact) {
@@ -70,10 +85,9 @@ func setContacts(card *kanban.Card, found []textparse.Contact) {
 	}
 }
 
-// setBudget returns the budget in the target currency, which boards' rules need even when the card does not show it.
-func (p *pass) setBudget(draft *kanban.Draft, found *textparse.Budget) (converted *kanban.Budget) {
+func (p *pass) setBudget(draft *kanban.Draft, found *textparse.Budget) {
 	if found == nil {
-		return nil
+		return
 	}
 	budget := &kanban.Budget{From: found.From, To: found.To, Currency: found.Currency}
 	if found.Period != "" {
@@ -82,14 +96,13 @@ func (p *pass) setBudget(draft *kanban.Draft, found *textparse.Budget) (converte
 	draft.Budget, draft.BudgetPhrase, draft.BudgetTax = budget, found.Phrase, found.Tax
 	draft.Pay = p.convert(budget, "RUB").Top() * cmp.Or(perMonth[found.Period], 1)
 
-	converted = p.convert(budget, p.settings.TargetCurrency)
+	converted := p.convert(budget, p.settings.TargetCurrency)
 	if converted != nil && p.settings.ConversionOn {
 		draft.Converted = converted
 		if converted.Currency != budget.Currency {
 			draft.RatesDate, draft.RatesBundled = p.rates.Date, p.rates.Bundled
 		}
 	}
-	return converted
 }
 
 // convert returns nil if there is no rate.

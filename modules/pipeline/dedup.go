@@ -36,21 +36,7 @@ func hashOf(text string) string {
 
 // dedup refuses the items whose text is taken, or comes earlier in the batch. The others claim theirs on commit.
 func (p *pass) dedup(ctx context.Context, items []*item) error {
-	if len(items) == 0 {
-		return nil
-	}
-	hashes := make([]string, len(items))
-	for i, it := range items {
-		hashes[i] = it.hash
-	}
-	holders := map[string]string{}
-	err := p.scope.ReadIndexed(ctx, func(ctx context.Context, conn postgres.Conn) error {
-		held, err := db.New(conn).DedupHeld(ctx, hashes)
-		for _, entry := range held {
-			holders[entry.Hash] = entry.ItemId
-		}
-		return err
-	})
+	holders, err := p.holders(ctx, items)
 	if err != nil {
 		return err
 	}
@@ -64,6 +50,22 @@ func (p *pass) dedup(ctx context.Context, items []*item) error {
 		first[it.hash] = it
 	}
 	return nil
+}
+
+// holders returns, by hash, the item that has claimed each of the items' texts.
+func (p *pass) holders(ctx context.Context, items []*item) (map[string]string, error) {
+	holders := map[string]string{}
+	if len(items) == 0 {
+		return holders, nil
+	}
+	hashes, _ := hashesAndIDs(items)
+	return holders, p.scope.ReadIndexed(ctx, func(ctx context.Context, conn postgres.Conn) error {
+		held, err := db.New(conn).DedupHeld(ctx, hashes)
+		for _, entry := range held {
+			holders[entry.Hash] = entry.ItemId
+		}
+		return err
+	})
 }
 
 // shareRefusals gives a copy the verdict of its refused original, which never

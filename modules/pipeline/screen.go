@@ -14,7 +14,7 @@ import (
 func (p *pass) screen(ctx context.Context, items []*item) error {
 	items = slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.Force })
 
-	p.run(items, p.stale, p.tooShort, p.stopPhrase, p.resume, p.unwantedType)
+	p.run(items, p.ruleStages()...)
 	if err := p.dedup(ctx, undecided(items)); err != nil {
 		return err
 	}
@@ -23,6 +23,10 @@ func (p *pass) screen(ctx context.Context, items []*item) error {
 	}
 	shareRefusals(items)
 	return nil
+}
+
+func (p *pass) ruleStages() []stage {
+	return []stage{p.stale, p.tooShort, p.stopPhrase, p.resume, p.unwantedType}
 }
 
 func (p *pass) stale(it *item) {

@@ -82,6 +82,18 @@ func (s *Service) load(ctx context.Context, q *db.Queries) (Settings, error) {
 	return settings, err
 }
 
+// With returns the settings as they would be after the changes, and stores nothing.
+func (s *Service) With(ctx context.Context, scope *postgres.Scope, changes Changes) (settings Settings, err error) {
+	checked, err := s.check(changes)
+	if err != nil {
+		return settings, err
+	}
+	if settings, err = s.Get(ctx, scope); err == nil {
+		err = json.Unmarshal(checked, &settings)
+	}
+	return settings, err
+}
+
 // Update makes all the changes or none, and returns every setting.
 func (s *Service) Update(ctx context.Context, scope *postgres.Scope, changes Changes) (settings Settings, err error) {
 	checked, err := s.check(changes)

@@ -7,7 +7,7 @@ SELECT unnest(@ids::text[]), unnest(@cols::text[]), unnest(@received_ats::timest
     unnest(@source_ids::text[]), unnest(@details::text[])::jsonb;
 
 -- name: CardLoad :many
-SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "Title", "Summary", "SourceMsg", "Contact",
+SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "CreatedAt", "Title", "Summary", "SourceMsg", "Contact",
     "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments"
 FROM tenant."Cards" WHERE "Id" = ANY(@ids::text[]);
 

@@ -22,6 +22,7 @@ func Register(member *httpapi.Group, service *pipeline.Service, demo bool) {
 	h.addPumpRoutes(member)
 	h.addRejectRoutes(member)
 	h.addEventRoute(member)
+	h.addDryRunRoutes(member)
 }
 
 func scope(ctx context.Context) *postgres.Scope { return identity.CallerFrom(ctx).Tenant.Scope }

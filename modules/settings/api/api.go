@@ -13,10 +13,14 @@ import (
 	"sluice/modules/settings"
 )
 
-// changes is documented as the settings, none of them required.
-type changes settings.Changes
+// MaxBodyBytes leaves room for every list at its longest.
+const MaxBodyBytes = 2 << 20
 
-func (changes) Schema(registry huma.Registry) *huma.Schema {
+// Changes is a request's body: new values of some settings.
+type Changes settings.Changes
+
+// Schema documents it as the settings, none of them required.
+func (Changes) Schema(registry huma.Registry) *huma.Schema {
 	schema := huma.SchemaFromType(registry, reflect.TypeFor[settings.Settings]())
 	schema.Required = nil
 	return schema
@@ -33,8 +37,8 @@ func Register(member *httpapi.Group, db *postgres.DB, service *settings.Service)
 		return httpapi.Answer(all), err
 	})
 	httpapi.Handle(member, httpapi.Route{
-		ID: "updateSettings", Method: http.MethodPatch, Path: "/settings", Summary: "Change some settings", MaxBodyBytes: 1 << 20, ChecksBody: true,
-	}, func(ctx context.Context, in *struct{ Body changes }) (*answer, error) {
+		ID: "updateSettings", Method: http.MethodPatch, Path: "/settings", Summary: "Change some settings", MaxBodyBytes: MaxBodyBytes, ChecksBody: true,
+	}, func(ctx context.Context, in *struct{ Body Changes }) (*answer, error) {
 		all, err := service.Update(ctx, db.Tenant(httpapi.TenantID(ctx)), settings.Changes(in.Body))
 		return httpapi.Answer(all), err
 	})

@@ -193,7 +193,7 @@ func (q *Queries) CardListAfter(ctx context.Context, seq int64, maxRows int32) (
 }
 
 const cardLoad = `-- name: CardLoad :many
-SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "Title", "Summary", "SourceMsg", "Contact",
+SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "CreatedAt", "Title", "Summary", "SourceMsg", "Contact",
     "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments"
 FROM tenant."Cards" WHERE "Id" = ANY($1::text[])
 `
@@ -205,6 +205,7 @@ type CardLoadRow struct {
 	PrevCol        string
 	Label          string
 	ReceivedAt     time.Time
+	CreatedAt      time.Time
 	Title          string
 	Summary        string
 	SourceMsg      string
@@ -232,6 +233,7 @@ func (q *Queries) CardLoad(ctx context.Context, ids []string) ([]CardLoadRow, er
 			&i.PrevCol,
 			&i.Label,
 			&i.ReceivedAt,
+			&i.CreatedAt,
 			&i.Title,
 			&i.Summary,
 			&i.SourceMsg,

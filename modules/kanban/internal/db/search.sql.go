@@ -166,7 +166,7 @@ WITH hits AS MATERIALIZED (
         AND ($6::text = '' OR c."Col" = $6::text) AND (cardinality($7::text[]) = 0 OR c."SearchText" LIKE ALL ($7::text[]))
     UNION
     SELECT n."Id", n."Pay", n."ReceivedAt", n."Seq"
-    FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $8::int) n
+    FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $8::int) n
     WHERE ($6::text = '' OR n."Col" = $6::text) AND n."SearchText" LIKE ALL ($9::text[])
 )
 SELECT (SELECT count(*) FROM hits) AS total, ARRAY(
@@ -262,7 +262,7 @@ func (q *Queries) CardSearchFullText(ctx context.Context, arg CardSearchFullText
 }
 
 const cardSearchSubstring = `-- name: CardSearchSubstring :many
-SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
+SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
 WHERE n."Col" <> 'taken' AND n."SearchText" LIKE ALL ($2::text[])
 ORDER BY n."ReceivedAt" DESC, n."Seq" DESC LIMIT $3::int
 `
