@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -90,7 +91,9 @@ func admission(publicURL string) (Guard, error) {
 			request.BaseURL = "http://" + c.Request.Host
 		}
 		request.Address, _ = netip.ParseAddr(c.ClientIP()) // callers without one share the zero address
-		ctx := i18n.WithLanguage(c.Request.Context(), i18n.Accepted(c.GetHeader("Accept-Language")))
+		// A browser's EventSource can set no header, hence ?lang=. c.Query would cache the query before it is repaired.
+		language := cmp.Or(c.Request.URL.Query().Get("lang"), c.GetHeader("Accept-Language"))
+		ctx := i18n.WithLanguage(c.Request.Context(), i18n.Accepted(language))
 		return context.WithValue(ctx, requestKey{}, request), nil
 	}, nil
 }

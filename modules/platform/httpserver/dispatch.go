@@ -44,16 +44,14 @@ const (
 // classify is all the routing that SQS requests pay for; they never enter gin.
 func classify(r *http.Request) (area, string) {
 	switch path := r.URL.Path; {
-	case path == "/":
-		if isBrowsing(r) {
-			return areaWeb, path
-		}
 	case under(path, "/api"), under(path, "/admin"):
 		return areaAPI, routeUnmatched
 	case path == pathLive, path == pathReady, path == pathStartup:
 		return areaHealth, path
 	case path == "/metrics":
 		return areaMetrics, path
+	case isBrowsing(r) && !isQueueURL(path):
+		return areaWeb, "/"
 	}
 	return areaSQS, routeSQS
 }
@@ -63,7 +61,10 @@ func under(path, prefix string) bool {
 	return ok && (rest == "" || rest[0] == '/')
 }
 
-// isBrowsing tells a person opening the page from the Query protocol's GET.
+// isQueueURL relies on no page of the web app starting with a digit, as an account id does.
+func isQueueURL(path string) bool { return len(path) > 1 && path[1] >= '0' && path[1] <= '9' }
+
+// isBrowsing tells a person opening a page from the Query protocol's GET.
 func isBrowsing(r *http.Request) bool {
 	return (r.Method == http.MethodGet || r.Method == http.MethodHead) &&
 		!strings.Contains(r.URL.RawQuery, "Action=") && !strings.Contains(r.URL.RawQuery, "X-Amz-") &&

@@ -90,6 +90,9 @@ func TestDispatch(t *testing.T) {
 	}{
 		{"GET", "/", nil, 200, "web page"},
 		{"GET", "/?utm_source=mail", nil, 200, "web page"},
+		{"GET", "/queues/orders.fifo?tab=tags", nil, 200, "web page"},
+		{"GET", "/123456789012/payroll", nil, 200, "sqs over"},
+		{"GET", "/queue/payroll?Action=ReceiveMessage", nil, 200, "sqs over"},
 		{"GET", "/?Action=ListQueues", nil, 200, "sqs over"},
 		{"POST", "/", http.Header{"Traceparent": {"00-" + trace + "-00f067aa0ba902b7-01"}}, 200, trace},
 		{"POST", "/123456789012/payroll", nil, 200, "sqs over"},

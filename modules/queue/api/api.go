@@ -1,5 +1,5 @@
 // Package api reaches queues from outside the SQS protocol: the operator's routes
-// under /admin, and a tenant's own metrics under /api. It holds no queue rules.
+// under /admin, and a tenant's console and metrics under /api. It holds no queue rules.
 package api
 
 import (
@@ -42,6 +42,7 @@ func Register(routes httpapi.TenantRoutes, config Config) {
 	httpapi.Stream(routes.Member, httpapi.Route{
 		ID: "getMetrics", Method: http.MethodGet, Path: "/metrics", Summary: "Scrape the depth and age of the tenant's queues",
 	}, metricsContentType, h.metrics)
+	h.addConsoleRoutes(routes.Member)
 }
 
 // Section is the queues' part of a tenant's export.

@@ -59,17 +59,22 @@ func (m *TenantMessage) outgoing() queue.Outgoing {
 }
 
 func (h handlers) send(ctx context.Context, in *sendInput) (*httpapi.JSON[SentMessage], error) {
-	const action = "SendMessage"
-	tenant := identity.CallerFrom(ctx).Tenant
-	message := in.Body.outgoing()
-	message.Lineage = telemetry.IDsFrom(ctx).Lineage
-	sent, err := h.Queues.Send(ctx, tenant, in.Queue, message)
-	if err != nil {
-		h.Meter.Record(tenant.ID, action, 0, 0)
-		return nil, err
-	}
-	h.Meter.Record(tenant.ID, action, 1, message.Size())
+	sent, err := h.sendMetered(ctx, in.Queue, in.Body.outgoing())
 	return httpapi.Answer(SentMessage{
 		MessageID: sent.MessageID, MD5OfBody: sent.MD5OfBody, MD5OfAttributes: sent.MD5OfAttributes, SequenceNumber: sent.SequenceNumber,
-	}), nil
+	}), err
+}
+
+// sendMetered sends with the request's lineage, and bills as SQS's SendMessage does.
+func (h handlers) sendMetered(ctx context.Context, name string, message queue.Outgoing) (queue.Sent, error) {
+	const action = "SendMessage"
+	tenant := identity.CallerFrom(ctx).Tenant
+	message.Lineage = telemetry.IDsFrom(ctx).Lineage
+	sent, err := h.Queues.Send(ctx, tenant, name, message)
+	if err != nil {
+		h.Meter.Record(tenant.ID, action, 0, 0)
+		return sent, err
+	}
+	h.Meter.Record(tenant.ID, action, 1, message.Size())
+	return sent, nil
 }

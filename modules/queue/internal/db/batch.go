@@ -1287,6 +1287,118 @@ func (b *GroupRefreshBatchResults) Close() error {
 	return b.br.Close()
 }
 
+const messageBrowse = `-- name: MessageBrowse :batchmany
+SELECT m."Seq", m."QueueId", m."VisibleAt", m."SentAt", m."FirstReceivedAt", m."ReceivedAt", m."MessageId", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."DeadLetterSource", m."TraceHeader", m."Lineage", m."Body", m."Attributes", (m."VisibleAt" <= statement_timestamp())::bool AS visible, sized.found::int AS found
+FROM (
+    SELECT page.tid, count(*) OVER () AS found, sum(page.size) OVER (ROWS UNBOUNDED PRECEDING) - page.size AS bytes_before
+    FROM (
+        SELECT o.ctid::tid AS tid, octet_length(o."Body") + coalesce(octet_length(o."Attributes"), 0) AS size
+        FROM tenant."Messages" o
+        WHERE o."QueueId" = $1::bigint AND o."VisibleAt" >= $2::timestamptz
+            AND ((o."VisibleAt", o."Seq") > ($2::timestamptz, $3::bigint) AND o."Seq" > $4::bigint) IS TRUE
+            AND o."SentAt" > statement_timestamp() - $5::int * interval '1 second'
+        ORDER BY o."VisibleAt", o."Seq"
+        LIMIT $6::int
+    ) page
+) sized
+JOIN tenant."Messages" m ON m.ctid = sized.tid
+WHERE sized.bytes_before < 1048576
+`
+
+type MessageBrowseBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type MessageBrowseParams struct {
+	QueueID     int64
+	AfterTime   time.Time
+	AfterSeq    int64
+	PurgedSeq   int64
+	Retention   int32
+	MaxMessages int32
+}
+
+type MessageBrowseRow struct {
+	TenantMessage TenantMessage
+	Visible       bool
+	Found         int32
+}
+
+// MessageBrowse pages through a queue in the order of "VisibleAt", a megabyte or so at a time. It locks and changes nothing.
+func (q *Queries) MessageBrowse(ctx context.Context, arg []MessageBrowseParams) *MessageBrowseBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.QueueID,
+			a.AfterTime,
+			a.AfterSeq,
+			a.PurgedSeq,
+			a.Retention,
+			a.MaxMessages,
+		}
+		batch.Queue(messageBrowse, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &MessageBrowseBatchResults{br, len(arg), false}
+}
+
+func (b *MessageBrowseBatchResults) Query(f func(int, []MessageBrowseRow, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		var items []MessageBrowseRow
+		if b.closed {
+			if f != nil {
+				f(t, items, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		err := func() error {
+			rows, err := b.br.Query()
+			if err != nil {
+				return err
+			}
+			defer rows.Close()
+			for rows.Next() {
+				var i MessageBrowseRow
+				if err := rows.Scan(
+					&i.TenantMessage.Seq,
+					&i.TenantMessage.QueueId,
+					&i.TenantMessage.VisibleAt,
+					&i.TenantMessage.SentAt,
+					&i.TenantMessage.FirstReceivedAt,
+					&i.TenantMessage.ReceivedAt,
+					&i.TenantMessage.MessageId,
+					&i.TenantMessage.ReceiveCount,
+					&i.TenantMessage.Encrypted,
+					&i.TenantMessage.GroupId,
+					&i.TenantMessage.DedupId,
+					&i.TenantMessage.DeadLetterSource,
+					&i.TenantMessage.TraceHeader,
+					&i.TenantMessage.Lineage,
+					&i.TenantMessage.Body,
+					&i.TenantMessage.Attributes,
+					&i.Visible,
+					&i.Found,
+				); err != nil {
+					return err
+				}
+				items = append(items, i)
+			}
+			return rows.Err()
+		}()
+		if f != nil {
+			f(t, items, err)
+		}
+	}
+}
+
+func (b *MessageBrowseBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
 const messageChangeVisibility = `-- name: MessageChangeVisibility :batchmany
 UPDATE tenant."Messages" m
 SET "VisibleAt" = CASE WHEN asked.until >= m."ReceivedAt" + interval '12 hours 1 second' THEN m."VisibleAt"
