@@ -71,6 +71,7 @@ CREATE TABLE "QueueItems" (
     "SourceId"      text NOT NULL DEFAULT '',
     "Author"        text NOT NULL DEFAULT '',
     "Link"          text NOT NULL DEFAULT '',
+    "Lineage"       text NOT NULL DEFAULT '',
     -- The running clock keeps the posts of one batch in order.
     "CreatedAt"     timestamptz NOT NULL DEFAULT clock_timestamp(),
     "UpdatedAt"     timestamptz NOT NULL DEFAULT now()
@@ -96,6 +97,7 @@ CREATE TABLE "RejectedItems" (
     "SourceId"      text NOT NULL DEFAULT '',
     "Author"        text NOT NULL DEFAULT '',
     "Link"          text NOT NULL DEFAULT '',
+    "Lineage"       text NOT NULL DEFAULT '',
     "MsgAt"         timestamptz NOT NULL DEFAULT now(),
     "RejectedAt"    timestamptz NOT NULL DEFAULT clock_timestamp(),
     "Returned"      boolean NOT NULL DEFAULT false,

@@ -10,6 +10,7 @@ import (
 
 	"sluice/modules/kanban/internal/db"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/telemetry"
 )
 
 // Card is a lead. Its times are epoch milliseconds.
@@ -29,6 +30,9 @@ type Card struct {
 	ReceivedAt     int64     `json:"receivedAt" doc:"When the post was published."`
 	CreatedAt      int64     `json:"createdAt" doc:"When it became a card."`
 	Comments       []Comment `json:"comments"`
+
+	// Lineage is the post's. It is not stored, so only a card that is being added has it.
+	Lineage telemetry.Lineage `json:"-"`
 
 	seq        int64
 	receivedAt time.Time // to the microsecond, for paging

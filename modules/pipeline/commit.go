@@ -100,7 +100,7 @@ func stageItems(ctx context.Context, q *db.Queries, items []*item) (staged int, 
 
 // removeItems takes the decided items off the queue, and returns those that were still on it.
 func removeItems(ctx context.Context, q *db.Queries, items []*item) ([]*item, error) {
-	ids, forced := []string{}, []string{}
+	ids, forced, kept := []string{}, []string{}, []string{}
 	for _, it := range items {
 		if it.decided() {
 			ids = append(ids, it.Id)
@@ -108,11 +108,14 @@ func removeItems(ctx context.Context, q *db.Queries, items []*item) ([]*item, er
 		if it.Force {
 			forced = append(forced, it.Id)
 		}
+		if it.KeepOld {
+			kept = append(kept, it.Id)
+		}
 	}
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	removed, err := q.QueueItemRemove(ctx, ids, forced)
+	removed, err := q.QueueItemRemove(ctx, db.QueueItemRemoveParams{Ids: ids, Forced: forced, Kept: kept})
 	return only(items, removed), err
 }
 

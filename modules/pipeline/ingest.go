@@ -15,6 +15,7 @@ import (
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/telemetry"
 )
 
 // MaxTextLength is how many characters of a post are kept.
@@ -49,10 +50,12 @@ type Post struct {
 	// MsgAt defaults to now.
 	MsgAt   time.Time
 	Channel kanban.Channel
-	// KeepOld exempts the post from the stale check.
+	// KeepOld exempts the post from the stale check, even if it is waiting already.
 	KeepOld bool
 	// SourceID, Author and Link are carried to the card or the reject. A link that is not http(s) or tg is dropped.
 	SourceID, Author, Link string
+	// Lineage reaches the hooks with the post's card. It defaults to the request's.
+	Lineage telemetry.Lineage
 }
 
 // Ingest queues posts in one transaction. It returns each one's id, or "" for
@@ -76,11 +79,15 @@ func (s *Service) IngestTx(ctx context.Context, tx *postgres.Tx, scope *postgres
 		}
 		if post.Text != "" && post.DialogID != "" {
 			ids[i] = newID("p_")
+			post.Lineage = cmp.Or(post.Lineage, telemetry.IDsFrom(ctx).Lineage)
 			addPost(&rows, ids[i], post)
 		}
 	}
 	if len(rows.Ids) == 0 {
 		return ids, nil
+	}
+	if err := keepWaiting(ctx, tx, rows); err != nil {
+		return nil, err
 	}
 	inserted, err := db.New(tx).QueueItemInsert(ctx, rows)
 	if err != nil {
@@ -97,6 +104,24 @@ func (s *Service) IngestTx(ctx context.Context, tx *postgres.Tx, scope *postgres
 		tx.AfterCommit(func() { s.growBacklog(scope, len(inserted)) })
 	}
 	return ids, nil
+}
+
+// keepWaiting passes KeepOld on to the copies of posts that are waiting. It comes
+// before the insert, so that a copy which the pump takes meanwhile is queued anew.
+func keepWaiting(ctx context.Context, tx *postgres.Tx, rows db.QueueItemInsertParams) error {
+	var dialogs, ids []string
+	for i, keep := range rows.KeepOlds {
+		if keep && rows.MsgIds[i] != "" {
+			dialogs, ids = append(dialogs, rows.DialogIds[i]), append(ids, rows.MsgIds[i])
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	if err := tx.UseIndexes(ctx); err != nil {
+		return err
+	}
+	return db.New(tx).QueueItemKeepOld(ctx, dialogs, ids)
 }
 
 // Submit queues one post, and counts the queue with it in.
@@ -147,6 +172,7 @@ func addPost(rows *db.QueueItemInsertParams, id string, post Post) {
 	rows.ChannelHues, rows.KeepOlds = append(rows.ChannelHues, post.Channel.Hue), append(rows.KeepOlds, post.KeepOld)
 	rows.MsgAts, rows.SourceIds = append(rows.MsgAts, cmp.Or(post.MsgAt, time.Unix(0, 0))), append(rows.SourceIds, post.SourceID)
 	rows.Authors, rows.Links = append(rows.Authors, post.Author), append(rows.Links, post.Link)
+	rows.Lineages = append(rows.Lineages, string(post.Lineage))
 }
 
 // msgIDText spells a message's id for a query's array, which has no nulls.

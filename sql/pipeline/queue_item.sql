@@ -1,22 +1,27 @@
 -- An empty msg_id is none, and a msg_at of 'epoch' is now.
 -- name: QueueItemInsert :many
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "KeepOld", "SourceId", "Author", "Link")
+    "KeepOld", "SourceId", "Author", "Link", "Lineage")
 SELECT id, dialog_id, channel_name, channel_handle, channel_hue, body, nullif(msg_id, '')::bigint, coalesce(nullif(msg_at, 'epoch'), now()),
-    keep_old, source_id, author, link
+    keep_old, source_id, author, link, lineage
 FROM (SELECT unnest(@ids::text[]) AS id, unnest(@dialog_ids::text[]) AS dialog_id, unnest(@channel_names::text[]) AS channel_name,
     unnest(@channel_handles::text[]) AS channel_handle, unnest(@channel_hues::text[]) AS channel_hue, unnest(@texts::text[]) AS body,
     unnest(@msg_ids::text[]) AS msg_id, unnest(@msg_ats::timestamptz[]) AS msg_at, unnest(@keep_olds::boolean[]) AS keep_old,
-    unnest(@source_ids::text[]) AS source_id, unnest(@authors::text[]) AS author, unnest(@links::text[]) AS link) posts
+    unnest(@source_ids::text[]) AS source_id, unnest(@authors::text[]) AS author, unnest(@links::text[]) AS link,
+    unnest(@lineages::text[]) AS lineage) posts
 ON CONFLICT ("DialogId", "MsgId") DO NOTHING
 RETURNING "Id";
+
+-- name: QueueItemKeepOld :exec
+UPDATE tenant."QueueItems" SET "KeepOld" = true, "UpdatedAt" = now()
+WHERE ("DialogId", "MsgId") IN (SELECT unnest(@dialog_ids::text[]), unnest(@msg_ids::text[])::bigint) AND NOT "KeepOld";
 
 -- If the post is waiting already, that item is forced instead.
 -- name: QueueItemForce :exec
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "SourceId", "Author", "Link", "Force")
+    "SourceId", "Author", "Link", "Lineage", "Force")
 SELECT @id::text, r."DialogId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", r."MsgId", r."MsgAt",
-    r."SourceId", r."Author", r."Link", true
+    r."SourceId", r."Author", r."Link", r."Lineage", true
 FROM tenant."RejectedItems" r WHERE r."Id" = @reject_id
 ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = now();
 
@@ -41,6 +46,8 @@ SELECT * FROM tenant."QueueItems" WHERE "Id" > @after ORDER BY "Id" LIMIT @max_r
 -- name: QueueItemStage :many
 UPDATE tenant."QueueItems" SET "Status" = 'filtered', "UpdatedAt" = now() WHERE "Id" = ANY(@ids::text[]) RETURNING "Id";
 
--- An item that was forced after the pump read it stays, to be judged again.
+-- An item that was forced or exempted from the stale check after the pump read it stays, to be judged again.
 -- name: QueueItemRemove :many
-DELETE FROM tenant."QueueItems" WHERE "Id" = ANY(@ids::text[]) AND (NOT "Force" OR "Id" = ANY(@forced::text[])) RETURNING "Id";
+DELETE FROM tenant."QueueItems"
+WHERE "Id" = ANY(@ids::text[]) AND (NOT "Force" OR "Id" = ANY(@forced::text[])) AND (NOT "KeepOld" OR "Id" = ANY(@kept::text[]))
+RETURNING "Id";

@@ -30,6 +30,7 @@ type TenantQueueItem struct {
 	SourceId      string
 	Author        string
 	Link          string
+	Lineage       string
 	CreatedAt     time.Time
 	UpdatedAt     time.Time
 }

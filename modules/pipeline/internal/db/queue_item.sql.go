@@ -50,9 +50,9 @@ func (q *Queries) QueueItemCount(ctx context.Context) (QueueItemCountRow, error)
 
 const queueItemForce = `-- name: QueueItemForce :exec
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "SourceId", "Author", "Link", "Force")
+    "SourceId", "Author", "Link", "Lineage", "Force")
 SELECT $1::text, r."DialogId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", r."MsgId", r."MsgAt",
-    r."SourceId", r."Author", r."Link", true
+    r."SourceId", r."Author", r."Link", r."Lineage", true
 FROM tenant."RejectedItems" r WHERE r."Id" = $2
 ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = now()
 `
@@ -65,13 +65,14 @@ func (q *Queries) QueueItemForce(ctx context.Context, iD string, rejectID string
 
 const queueItemInsert = `-- name: QueueItemInsert :many
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "KeepOld", "SourceId", "Author", "Link")
+    "KeepOld", "SourceId", "Author", "Link", "Lineage")
 SELECT id, dialog_id, channel_name, channel_handle, channel_hue, body, nullif(msg_id, '')::bigint, coalesce(nullif(msg_at, 'epoch'), now()),
-    keep_old, source_id, author, link
+    keep_old, source_id, author, link, lineage
 FROM (SELECT unnest($1::text[]) AS id, unnest($2::text[]) AS dialog_id, unnest($3::text[]) AS channel_name,
     unnest($4::text[]) AS channel_handle, unnest($5::text[]) AS channel_hue, unnest($6::text[]) AS body,
     unnest($7::text[]) AS msg_id, unnest($8::timestamptz[]) AS msg_at, unnest($9::boolean[]) AS keep_old,
-    unnest($10::text[]) AS source_id, unnest($11::text[]) AS author, unnest($12::text[]) AS link) posts
+    unnest($10::text[]) AS source_id, unnest($11::text[]) AS author, unnest($12::text[]) AS link,
+    unnest($13::text[]) AS lineage) posts
 ON CONFLICT ("DialogId", "MsgId") DO NOTHING
 RETURNING "Id"
 `
@@ -89,6 +90,7 @@ type QueueItemInsertParams struct {
 	SourceIds      []string
 	Authors        []string
 	Links          []string
+	Lineages       []string
 }
 
 // An empty msg_id is none, and a msg_at of 'epoch' is now.
@@ -106,6 +108,7 @@ func (q *Queries) QueueItemInsert(ctx context.Context, arg QueueItemInsertParams
 		arg.SourceIds,
 		arg.Authors,
 		arg.Links,
+		arg.Lineages,
 	)
 	if err != nil {
 		return nil, err
@@ -125,8 +128,18 @@ func (q *Queries) QueueItemInsert(ctx context.Context, arg QueueItemInsertParams
 	return items, nil
 }
 
+const queueItemKeepOld = `-- name: QueueItemKeepOld :exec
+UPDATE tenant."QueueItems" SET "KeepOld" = true, "UpdatedAt" = now()
+WHERE ("DialogId", "MsgId") IN (SELECT unnest($1::text[]), unnest($2::text[])::bigint) AND NOT "KeepOld"
+`
+
+func (q *Queries) QueueItemKeepOld(ctx context.Context, dialogIds []string, msgIds []string) error {
+	_, err := q.db.Exec(ctx, queueItemKeepOld, dialogIds, msgIds)
+	return err
+}
+
 const queueItemListAfter = `-- name: QueueItemListAfter :many
-SELECT "Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt", "Status", "Force", "KeepOld", "SourceId", "Author", "Link", "CreatedAt", "UpdatedAt" FROM tenant."QueueItems" WHERE "Id" > $1 ORDER BY "Id" LIMIT $2::int
+SELECT "Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt", "Status", "Force", "KeepOld", "SourceId", "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt" FROM tenant."QueueItems" WHERE "Id" > $1 ORDER BY "Id" LIMIT $2::int
 `
 
 func (q *Queries) QueueItemListAfter(ctx context.Context, after string, maxRows int32) ([]TenantQueueItem, error) {
@@ -153,6 +166,7 @@ func (q *Queries) QueueItemListAfter(ctx context.Context, after string, maxRows 
 			&i.SourceId,
 			&i.Author,
 			&i.Link,
+			&i.Lineage,
 			&i.CreatedAt,
 			&i.UpdatedAt,
 		); err != nil {
@@ -167,7 +181,7 @@ func (q *Queries) QueueItemListAfter(ctx context.Context, after string, maxRows 
 }
 
 const queueItemOldest = `-- name: QueueItemOldest :many
-SELECT q."Id", q."DialogId", q."ChannelName", q."ChannelHandle", q."ChannelHue", q."Text", q."MsgId", q."MsgAt", q."Status", q."Force", q."KeepOld", q."SourceId", q."Author", q."Link", q."CreatedAt", q."UpdatedAt", now()::timestamptz AS now FROM tenant."QueueItems" q
+SELECT q."Id", q."DialogId", q."ChannelName", q."ChannelHandle", q."ChannelHue", q."Text", q."MsgId", q."MsgAt", q."Status", q."Force", q."KeepOld", q."SourceId", q."Author", q."Link", q."Lineage", q."CreatedAt", q."UpdatedAt", now()::timestamptz AS now FROM tenant."QueueItems" q
 WHERE q."Status" = $1 ORDER BY q."CreatedAt" LIMIT $2::int
 `
 
@@ -200,6 +214,7 @@ func (q *Queries) QueueItemOldest(ctx context.Context, status string, maxRows in
 			&i.TenantQueueItem.SourceId,
 			&i.TenantQueueItem.Author,
 			&i.TenantQueueItem.Link,
+			&i.TenantQueueItem.Lineage,
 			&i.TenantQueueItem.CreatedAt,
 			&i.TenantQueueItem.UpdatedAt,
 			&i.Now,
@@ -215,12 +230,20 @@ func (q *Queries) QueueItemOldest(ctx context.Context, status string, maxRows in
 }
 
 const queueItemRemove = `-- name: QueueItemRemove :many
-DELETE FROM tenant."QueueItems" WHERE "Id" = ANY($1::text[]) AND (NOT "Force" OR "Id" = ANY($2::text[])) RETURNING "Id"
+DELETE FROM tenant."QueueItems"
+WHERE "Id" = ANY($1::text[]) AND (NOT "Force" OR "Id" = ANY($2::text[])) AND (NOT "KeepOld" OR "Id" = ANY($3::text[]))
+RETURNING "Id"
 `
 
-// An item that was forced after the pump read it stays, to be judged again.
-func (q *Queries) QueueItemRemove(ctx context.Context, ids []string, forced []string) ([]string, error) {
-	rows, err := q.db.Query(ctx, queueItemRemove, ids, forced)
+type QueueItemRemoveParams struct {
+	Ids    []string
+	Forced []string
+	Kept   []string
+}
+
+// An item that was forced or exempted from the stale check after the pump read it stays, to be judged again.
+func (q *Queries) QueueItemRemove(ctx context.Context, arg QueueItemRemoveParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, queueItemRemove, arg.Ids, arg.Forced, arg.Kept)
 	if err != nil {
 		return nil, err
 	}

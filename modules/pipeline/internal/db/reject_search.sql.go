@@ -169,7 +169,7 @@ WITH full_text AS MATERIALIZED (
     FROM full_text f
     UNION ALL
     SELECT n."Id", n."RejectedAt", -2
-    FROM (SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "SearchTsv", "SearchText" FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT $9::int) n
+    FROM (SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "SearchTsv", "SearchText" FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT $9::int) n
     WHERE ($5::text = '' OR n."Stage" = $5::text) AND ($6::text = '' OR $6::text IN (n."DialogId", n."ChannelName", n."ChannelHandle"))
         AND n."SearchText" LIKE ALL ($10::text[]) AND NOT EXISTS (SELECT FROM full_text x WHERE x."Id" = n."Id")
 )
