@@ -89,6 +89,12 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/settings, sluice/modules/rates, sluice/modules/textparse, sluice/modules/kanban, sluice/modules/pipeline]
           deny:
             - { pkg: sluice/modules, desc: the flow imports only the layers below it }
+        sources:
+          files: ["**/modules/sources/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/settings, sluice/modules/kanban, sluice/modules/queue, sluice/modules/pipeline, sluice/modules/sources]
+          deny:
+            - { pkg: sluice/modules, desc: an edge imports only the layers below it }
         sqs:
           files: ["**/modules/sqs/**"]
           list-mode: lax
@@ -113,6 +119,7 @@ linters:
             - "!**/modules/rates/**"
             - "!**/modules/kanban/**"
             - "!**/modules/pipeline/**"
+            - "!**/modules/sources/**"
             - "!**/modules/sqs/**"
             - "!**/modules/bench/**"
           deny:

@@ -54,6 +54,13 @@ sql:
         out: modules/pipeline/internal/db
   - engine: postgresql
     schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/sources
+    gen:
+      go:
+        <<: *go
+        out: modules/sources/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
     queries: sql/queue
     gen:
       go:

@@ -16,3 +16,5 @@ ALTER TABLE "RejectedItems" SET SCHEMA tenant;
 ALTER TABLE "DedupEntries" SET SCHEMA tenant;
 ALTER TABLE "Pump" SET SCHEMA tenant;
 ALTER TABLE "OutcomeCounts" SET SCHEMA tenant;
+ALTER TABLE "Sources" SET SCHEMA tenant;
+ALTER TABLE "Imports" SET SCHEMA tenant;

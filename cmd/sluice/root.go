@@ -33,6 +33,7 @@ func rootCommand() *cli.Command {
 			userCommand(),
 			credentialsCommand(),
 			psqlCommand(),
+			importCommand(),
 			benchCommand(),
 			versionCommand(),
 		},

@@ -65,6 +65,8 @@ type Route struct {
 	MaxBodyBytes int64
 	// ChecksBody says that the handler validates the body, and its schema only documents it.
 	ChecksBody bool
+	// Upload says that the input embeds an [Upload].
+	Upload bool
 }
 
 // Handle adds a route to the group. In and Out are huma's input and output
@@ -82,6 +84,9 @@ func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *I
 		Security:         g.security,
 		Parameters:       slices.Clone(g.params),
 		Middlewares:      huma.Middlewares{g.runGuards},
+	}
+	if route.Upload {
+		defer func() { g.api.OpenAPI().Paths[operation.Path].Post.RequestBody = uploadDocument }() // afterwards, or huma would read the body
 	}
 	huma.Register(g.api, operation, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handler(ctx, in)

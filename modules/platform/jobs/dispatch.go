@@ -27,7 +27,7 @@ func (r *Runner) dispatchLoop(ctx context.Context) {
 	ticker := time.NewTicker(dispatchInterval)
 	defer ticker.Stop()
 	for failing := false; ; {
-		err := r.renewWoken(ctx)
+		err := r.RenewWoken(ctx)
 		if err == nil {
 			err = r.dispatch(ctx)
 		}
@@ -43,8 +43,9 @@ func (r *Runner) dispatchLoop(ctx context.Context) {
 	}
 }
 
-// renewWoken leaves the hints that [Runner.Wake] has promised.
-func (r *Runner) renewWoken(ctx context.Context) error {
+// RenewWoken leaves the hints that [Runner.Wake] has promised.
+// A runner that was never started must call it itself.
+func (r *Runner) RenewWoken(ctx context.Context) error {
 	for key, due := range r.woken.Range {
 		r.woken.Delete(key)
 		woken := key.(wakeKey)

@@ -50,6 +50,8 @@ type Runner struct {
 	kinds   []string
 	logger  *slog.Logger
 
+	taskWorkers map[string]int
+
 	woken        sync.Map // wakeKey → time.Time, when the chore is due
 	dispatching  sync.WaitGroup
 	stopDispatch context.CancelFunc
@@ -57,7 +59,7 @@ type Runner struct {
 
 // New returns a runner that can leave hints at once, and works after [Runner.Start].
 func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
-	r := &Runner{db: database, workers: river.NewWorkers(), logger: logger, stopDispatch: func() {}}
+	r := &Runner{db: database, workers: river.NewWorkers(), logger: logger, taskWorkers: map[string]int{}, stopDispatch: func() {}}
 	river.AddWorker(r.workers, &sweeper{runner: r, cursor: uuid.New()})
 
 	var err error
@@ -93,6 +95,11 @@ func (r *Runner) Start(ctx context.Context) error {
 	// With a River queue for each kind, a slow kind holds up no other, and a node never takes a kind it lacks.
 	for _, kind := range r.kinds {
 		if err := r.client.Queues().Add(kind, river.QueueConfig{MaxWorkers: workersPerKind}); err != nil {
+			return err
+		}
+	}
+	for kind, workers := range r.taskWorkers {
+		if err := r.client.Queues().Add(kind, river.QueueConfig{MaxWorkers: workers}); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,7 @@ import (
 	"sluice/modules/queue"
 	"sluice/modules/rates"
 	"sluice/modules/settings"
+	"sluice/modules/sources"
 	"sluice/modules/sqs"
 )
 
@@ -56,6 +57,7 @@ type App struct {
 	Settings *settings.Service
 	Kanban   *kanban.Service
 	Pipeline *pipeline.Service
+	Sources  *sources.Service
 
 	config  *config.Config
 	logger  *slog.Logger

@@ -14,6 +14,7 @@ import (
 	"sluice/modules/platform/jobs"
 	"sluice/modules/queue"
 	queueapi "sluice/modules/queue/api"
+	sourcesapi "sluice/modules/sources/api"
 	"sluice/modules/sqs"
 	"sluice/web"
 )
@@ -36,6 +37,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Logger: a.logger})
 	a.onStop(func() error { a.Queues.Close(); return nil })
 	a.joinPipeline()
+	a.joinSources()
 
 	// The modules have registered their chores by now.
 	if err := a.jobs.Start(ctx); err != nil {
@@ -68,10 +70,12 @@ func (a *App) newAPI() (http.Handler, error) {
 	a.onStop(func() error { verifier.Close(); return nil })
 
 	sections := append([]httpapi.Section{billingapi.Section(a.Billing), queueapi.Section(a.Queues)}, a.pipelineSections()...)
+	sections = append(sections, sourcesapi.Sections(a.Sources)...)
 	routes := identityapi.Register(api, a.Identity, verifier, sections...)
 	billingapi.Register(routes, a.Billing)
 	queueapi.Register(routes, queueapi.Config{Queues: a.Queues, Meter: a.Billing, Labels: a.metrics.Labels})
 	a.addPipelineRoutes(routes)
+	sourcesapi.Register(routes.Member, a.Sources, a.cleaner)
 	return engine, nil
 }
 

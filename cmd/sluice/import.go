@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/mattn/go-isatty"
+	"github.com/schollz/progressbar/v3"
+	"github.com/urfave/cli/v3"
+
+	"sluice/cmd/sluice/internal/app"
+	"sluice/modules/platform/i18n"
+	"sluice/modules/sources"
+)
+
+func importCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "import",
+		Usage:     "feed a file's posts to the pipeline",
+		ArgsUsage: "FILE",
+		Description: "FILE is Telegram Desktop's result.json or its folder, JSON Lines or CSV; - is standard input.\n" +
+			"The posts are queued, and a running server turns them into cards.",
+		Flags: []cli.Flag{
+			tenantFlag(),
+			&cli.BoolFlag{Name: "keep-old", Aliases: []string{"keepOld"}, Usage: "take posts older than archiveAfterDays too"},
+			&cli.StringFlag{Name: "charset", Usage: "the file's `charset`, such as windows-1251 (default: UTF-8)"},
+		},
+		Before: atMostArgs(1),
+		Action: importFile,
+	}
+}
+
+func importFile(ctx context.Context, cmd *cli.Command) error {
+	if !cmd.Args().Present() {
+		return usageError(cmd, errors.New("name the file to import"))
+	}
+	opened, size, err := openImport(cmd.Args().First())
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+
+	return withDatabase(ctx, cmd, app.MustExist, func(database *app.Database) error {
+		tenant, err := database.FindTenant(ctx, cmd.String("tenant"))
+		if err != nil {
+			return err
+		}
+		bar := newProgressBar(size)
+		report, err := database.Import(i18n.WithLanguage(ctx, i18n.English), tenant.Scope, sources.File{
+			Reader: io.TeeReader(opened, bar), Name: filepath.Base(opened.Name()), Size: size,
+			Charset: cmd.String("charset"), KeepOld: cmd.Bool("keep-old"),
+		})
+		_ = bar.Clear() // it is only a picture
+		if err == nil || report.Read > 0 {
+			fmt.Fprintf(cmd.Root().Writer, "read %d, queued %d, skipped %d\n", report.Read, report.Queued, report.Skipped)
+		}
+		if report.Hint != "" {
+			fmt.Fprintln(cmd.Root().Writer, report.Hint)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", opened.Name(), err)
+		}
+		return nil
+	})
+}
+
+// openImport returns a size of 0 for a pipe.
+func openImport(path string) (file *os.File, size int64, err error) {
+	if path == "-" {
+		return os.Stdin, 0, nil
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case info.IsDir():
+		return openImport(filepath.Join(path, "result.json"))
+	}
+	file, err = os.Open(path)
+	return file, info.Size(), err
+}
+
+// newProgressBar draws only on a terminal.
+func newProgressBar(size int64) *progressbar.ProgressBar {
+	if size == 0 {
+		size = -1 // a spinner
+	}
+	return progressbar.NewOptions64(size,
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(isatty.IsTerminal(os.Stderr.Fd())),
+		progressbar.OptionSetDescription("importing"), progressbar.OptionShowBytes(true), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
+	)
+}

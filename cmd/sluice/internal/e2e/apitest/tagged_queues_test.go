@@ -1,0 +1,102 @@
+package apitest
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sluice/modules/kanban"
+	"sluice/modules/platform/telemetry"
+	"sluice/modules/queue"
+	"sluice/modules/sources"
+)
+
+func (lab *sourceLab) createTagged(name, direction string, attributes map[string]string) {
+	lab.t.Helper()
+	require.NoError(lab.t, lab.server.Queues.Create(lab.t.Context(), lab.owner.Tenant, queue.Definition{
+		Name: name, Region: "us-east-1", Attributes: attributes, Tags: map[string]string{"sluice:pipeline": direction},
+	}))
+}
+
+func (lab *sourceLab) sendTo(name string, message queue.Outgoing) {
+	lab.t.Helper()
+	_, err := lab.server.Queues.Send(lab.t.Context(), lab.owner.Tenant, name, message)
+	require.NoError(lab.t, err)
+}
+
+func (lab *sourceLab) receiveFrom(name string) []queue.Message {
+	lab.t.Helper()
+	messages, err := lab.server.Queues.Receive(lab.t.Context(), lab.owner.Tenant, name, queue.ReceiveOptions{MaxMessages: new(10)})
+	require.NoError(lab.t, err)
+	return messages
+}
+
+func TestTaggedQueuesFeedThePipelineAndGetItsCards(t *testing.T) {
+	t.Parallel()
+	lab := newSourceLab(t)
+	lab.createTagged("posts", "in", nil)
+	lab.createTagged("cards", "out", nil)
+	lab.createTagged("cards.fifo", "out", map[string]string{"FifoQueue": "true"})
+
+	lineage := telemetry.NewLineage(map[string]string{telemetry.HeaderCorrelationID: "order-7"})
+	lab.sendTo("posts", queue.Outgoing{Body: vacancyNumber(1), Lineage: lineage})
+	lab.sendTo("posts", queue.Outgoing{Body: `{"text":"` + vacancyNumber(2) + `\uffff","dialogId":"crm","msgId":5}`, Lineage: lineage})
+	lab.with(telemetry.HeaderCorrelationID, "order-7").must(200, "POST /api/pipeline/ingest", `{"text":"`+vacancyNumber(3)+`"}`)
+	lab.sendTo("posts", queue.Outgoing{Body: "коротко", Lineage: lineage})
+	require.Eventually(t, func() bool { return lab.count(`"RejectedItems"`) == 1 }, patience, poll)
+	lab.must(200, "POST /api/pipeline/rejected/"+lab.must(200, "GET /api/pipeline/rejected").list("items")[0]["id"].(string)+"/return", "{}")
+
+	var dialogs, ids []string
+	for _, card := range lab.awaitCards(4) {
+		dialogs, ids = append(dialogs, card.SourceDialogID), append(ids, card.ID)
+	}
+	assert.ElementsMatch(t, []string{"queue_posts", "crm", "api", "queue_posts"}, dialogs)
+	assert.Empty(t, lab.receiveFrom("posts"))
+	for _, name := range []string{"cards", "cards.fifo"} {
+		var sent []string
+		for _, message := range lab.receiveFrom(name) {
+			var card kanban.Card
+			require.NoError(t, json.Unmarshal([]byte(message.Body), &card))
+			sent = append(sent, card.ID)
+			assert.Equal(t, lineage, message.Lineage)
+		}
+		assert.ElementsMatch(t, ids, sent, name)
+	}
+
+	source := listedItems[sources.Source](lab, "/api/sources")[0]
+	assert.Equal(t, []any{"queue", "posts", int64(3), int64(3)}, []any{source.Kind, source.Name, source.PostsRead, source.CardsMade})
+	lab.must(409, "DELETE /api/sources/"+source.ID)
+	require.NoError(t, lab.server.Queues.Untag(t.Context(), lab.owner.Tenant, "posts", []string{"sluice:pipeline"}))
+	require.Eventually(t, func() bool { return lab.count(`"Sources"`) == 0 }, patience, poll)
+}
+
+func TestAMessageLeavesItsQueueOnlyWithItsPost(t *testing.T) {
+	t.Parallel()
+	lab := newSourceLab(t, pumpOff)
+	lab.execute(`ALTER TABLE tenant."QueueItems" ADD CONSTRAINT closed CHECK (false)`)
+	lab.createTagged("posts.fifo", "in", map[string]string{"FifoQueue": "true", "ContentBasedDeduplication": "true"})
+	for i := range 120 {
+		lab.sendTo("posts.fifo", queue.Outgoing{Body: vacancyNumber(i), GroupID: new(strconv.Itoa(i % 3))})
+	}
+	require.Eventually(t, func() bool { return lab.count(`"Sources" WHERE "Failures" > 0`) == 1 }, patience, poll)
+	assert.Equal(t, 120, lab.count(`"Messages"`))
+
+	lab.execute(`ALTER TABLE tenant."QueueItems" DROP CONSTRAINT closed`)
+	require.Eventually(t, func() bool { return lab.count(`"Messages"`) == 0 }, patience, poll)
+	assert.Equal(t, 120, lab.count(`"QueueItems"`))
+}
+
+func TestACardThatAQueueRefusesIsARejectThatSaysWhy(t *testing.T) {
+	t.Parallel()
+	lab := newSourceLab(t)
+	lab.createTagged("narrow", "out", map[string]string{"MaximumMessageSize": "2048"})
+	lab.must(200, importRoute, "text\n"+vacancyNumber(1)+"\n"+strings.Repeat(vacancyNumber(2), 30))
+
+	lab.awaitCards(1)
+	assert.Len(t, lab.receiveFrom("narrow"), 1)
+	assert.Contains(t, lab.must(200, "GET /api/pipeline/rejected").text, "the queue narrow refused the card")
+}

@@ -1,0 +1,105 @@
+// Package fetch makes one call for a source, and says in the user's words why it failed.
+package fetch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/outbound"
+)
+
+const (
+	// maxBodyBytes caps an answer, once unpacked.
+	maxBodyBytes = 10 << 20
+
+	// Timeout bounds a call with all its attempts.
+	Timeout = 20 * time.Second
+)
+
+// Error is a source's failure. It never holds the URL, which may hold a secret.
+type Error struct {
+	Code    string
+	Message i18n.Text
+	// Lasting says that asking again will not help until someone changes something.
+	Lasting bool
+	// RetryAfter is how long the service asked to be left alone.
+	RetryAfter time.Duration
+}
+
+func (e *Error) Error() string { return e.Message.EN }
+
+// NewClient returns an outbound client with the limits that suit sources.
+func NewClient(config outbound.Config) *http.Client {
+	config.RequestTimeout = 15 * time.Second
+	config.MaxRetryAfter = 2 * time.Second // the source's next poll waits out a longer one
+	config.BreakerErrorRate = 0.5          // many sources share a host, and a few broken ones must not cut off the rest
+	return outbound.New(config)
+}
+
+// Answer is a response, read whole.
+type Answer struct {
+	Status int
+	Header http.Header
+	Body   []byte
+	// URL is where the redirects led.
+	URL *url.URL
+}
+
+// Get calls a URL. Any status is an answer.
+func Get(ctx context.Context, client *http.Client, address string, header http.Header) (Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return Answer{}, &Error{Code: "bad_address", Lasting: true, Message: i18n.T("Неверный адрес", "The address is malformed")}
+	}
+	if header != nil {
+		request.Header = header
+	}
+	request.Header.Set("User-Agent", "Mozilla/5.0 (compatible; Sluice)")
+	response, err := client.Do(request)
+	if err != nil {
+		return Answer{}, unreachable(request.URL.Host, err)
+	}
+	defer response.Body.Close()
+
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes+1))
+	switch {
+	case err != nil:
+		return Answer{}, unreachable(request.URL.Host, err)
+	case len(body) > maxBodyBytes:
+		return Answer{}, &Error{Code: "too_large", Lasting: true, Message: i18n.T("Ответ больше %d МиБ", "The answer is over %d MiB").With(maxBodyBytes >> 20)}
+	}
+	return Answer{Status: response.StatusCode, Header: response.Header, Body: body, URL: response.Request.URL}, nil
+}
+
+// Unexpected explains an answer whose status the caller has no use for.
+func (a Answer) Unexpected() *Error {
+	return &Error{
+		Code: "bad_status", Lasting: a.Status < http.StatusInternalServerError && !outbound.IsTransient(a.Status),
+		Message:    i18n.T("%s ответил %d %s", "%s answered %d %s").With(a.URL.Host, a.Status, http.StatusText(a.Status)),
+		RetryAfter: outbound.RetryAfter(&http.Response{Header: a.Header}),
+	}
+}
+
+func unreachable(host string, err error) *Error {
+	if call, ok := errors.AsType[*url.Error](err); ok {
+		err = call.Err
+	}
+	network, isNetwork := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, outbound.ErrAddressRefused):
+		return &Error{Code: "address_refused", Lasting: true, Message: i18n.T(
+			"%s ведёт на непубличный адрес; оператор может разрешить его в SLUICE_OUTBOUND_ALLOW",
+			"%s leads to an address that is not public; the operator can allow it with SLUICE_OUTBOUND_ALLOW").With(host)}
+	case isNetwork && network.Timeout():
+		return &Error{Code: "timeout", Message: i18n.T("%s не ответил вовремя", "%s did not answer in time").With(host)}
+	}
+	return &Error{Code: "unreachable", Message: i18n.T("Нет связи с %s: %.200s", "Cannot reach %s: %.200s").With(host, err.Error())}
+}

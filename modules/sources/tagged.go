@@ -1,0 +1,160 @@
+package sources
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"sluice/modules/kanban"
+	"sluice/modules/pipeline"
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/postgres"
+	"sluice/modules/queue"
+	"sluice/modules/sources/internal/db"
+	"sluice/modules/sources/internal/markup"
+	"sluice/modules/sources/internal/postfile"
+)
+
+const (
+	pipelineTag = "sluice:pipeline"
+	tagIn       = "in"
+	tagOut      = "out"
+
+	choreQueues = "sources_queues"
+
+	// messagesPerTake bounds a transaction at as many MiB.
+	messagesPerTake = 50
+	// queueRest is the longest wait for messages that no send announces, such as those sent in SQL.
+	queueRest = 2 * time.Second
+
+	// cardGroup keeps all cards in order on a FIFO queue.
+	cardGroup = "cards"
+)
+
+// notInSQS are the two characters that JSON leaves bare and SQS refuses.
+var notInSQS = strings.NewReplacer("\ufffe", `\ufffe`, "\uffff", `\uffff`)
+
+// readQueues is the chore that moves messages from the queues tagged "in" to the pipeline.
+func (s *Service) readQueues(ctx context.Context, scope *postgres.Scope) (again time.Duration, err error) {
+	queues, err := s.syncQueues(ctx, scope)
+	if err != nil || len(queues) == 0 {
+		return jobs.Never, err
+	}
+	queues = slices.DeleteFunc(queues, func(q db.SourceListQueuesRow) bool { return !q.Enabled })
+	for until := time.Now().Add(jobs.Slice); again == 0 && time.Now().Before(until); {
+		again = queueRest
+		for _, q := range queues {
+			wait, err := s.take(ctx, scope, q)
+			switch {
+			case err == nil:
+				again = min(again, wait)
+				continue
+			case fault.Is(err, fault.NotFound): // deleted just now
+				continue
+			case fault.Is(err, fault.Unavailable):
+				return 0, err
+			}
+			failure := err
+			err = scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+				return s.recordFailure(ctx, db.New(tx), q.Id, failure)
+			})
+			if err != nil {
+				return 0, err
+			}
+		}
+	}
+	return again, nil
+}
+
+// syncQueues gives each tagged queue a source's row, for its health, and drops the rows of the others.
+func (s *Service) syncQueues(ctx context.Context, scope *postgres.Scope) (queues []db.SourceListQueuesRow, err error) {
+	err = scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		q := db.New(tx)
+		tagged, err := s.config.Queues.Tagged(ctx, tx, pipelineTag, tagIn)
+		if err != nil {
+			return err
+		}
+		if queues, err = q.SourceListQueues(ctx); err != nil {
+			return err
+		}
+		changed := false
+		for _, known := range queues {
+			if i := slices.Index(tagged, known.Key); i >= 0 {
+				tagged = slices.Delete(tagged, i, i+1)
+			} else if changed, err = true, q.SourceDelete(ctx, known.Id); err != nil {
+				return err
+			}
+		}
+		for _, name := range tagged {
+			if changed, err = true, q.SourceAddQueue(ctx, newID(sourcePrefix), name); err != nil {
+				return err
+			}
+		}
+		if changed {
+			queues, err = q.SourceListQueues(ctx)
+		}
+		return err
+	})
+	return queues, err
+}
+
+// take moves a batch in one transaction, and says how soon there may be more.
+func (s *Service) take(ctx context.Context, scope *postgres.Scope, source db.SourceListQueuesRow) (wait time.Duration, err error) {
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	dialog := dialogOf(db.TenantSource{Kind: KindQueue, Key: source.Key})
+	err = scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		var messages []queue.Message
+		if messages, wait, err = s.config.Queues.TakeTx(ctx, tx, scope, source.Key, messagesPerTake); err != nil || len(messages) == 0 {
+			return err
+		}
+		posts := make([]pipeline.Post, len(messages))
+		for i, message := range messages {
+			post := postfile.ParseOne(message.Body, dialog)
+			post.SourceID, post.Lineage = source.Id, message.Lineage
+			post.Channel.Name, post.Channel.Hue = cmp.Or(post.Channel.Name, source.Key), cmp.Or(post.Channel.Hue, markup.Hue(post.DialogID))
+			posts[i] = post
+		}
+		if _, err := s.config.Pipeline.IngestTx(ctx, tx, scope, posts); err != nil {
+			return err
+		}
+		return db.New(tx).PollSucceeded(ctx, int64(len(posts)), source.Id)
+	})
+	return wait, err
+}
+
+// publishCards sends new cards to the queues tagged "out", in the transaction that stores
+// them. A card that a queue refuses is not made: its post becomes a reject that says why.
+func (s *Service) publishCards(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, cards []kanban.Card) error {
+	names, err := s.config.Queues.Tagged(ctx, tx, pipelineTag, tagOut)
+	if err != nil || len(names) == 0 {
+		return err
+	}
+	messages := make([]queue.Outgoing, len(cards))
+	for i := range cards {
+		body, err := json.Marshal(cards[i])
+		if err != nil {
+			return err
+		}
+		messages[i] = queue.Outgoing{
+			Body: notInSQS.Replace(string(body)), GroupID: new(cardGroup), DeduplicationID: &cards[i].ID, Lineage: cards[i].Lineage,
+		}
+	}
+	for _, name := range names {
+		refusals, err := s.config.Queues.SendTx(ctx, tx, scope, name, messages)
+		if err != nil {
+			return fmt.Errorf("send cards to the queue %s: %w", name, err)
+		}
+		if refusal := cmp.Or(refusals...); refusal != nil {
+			return fault.Translated(fault.Invalid, "card_refused",
+				i18n.T("очередь %s не приняла карточку: %s", "the queue %s refused the card: %s").With(name, fault.From(refusal).Message))
+		}
+	}
+	return nil
+}

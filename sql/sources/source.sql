@@ -1,0 +1,40 @@
+-- Holds the tenant's other additions back, so that the quota is exact.
+-- name: SourceLockAdditions :exec
+SELECT pg_advisory_xact_lock(hashtextextended('sources:' || @tenant::text, 0));
+
+-- name: SourceInsert :one
+INSERT INTO tenant."Sources" ("Id", "Kind", "Key", "Address", "Secret", "Title", "IntervalSeconds")
+VALUES (@id, @kind, @key, @address, @secret, @title, @interval_seconds)
+RETURNING *;
+
+-- A feed's cursor is long, and only its poll needs it.
+-- name: SourceList :many
+SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", '{}'::jsonb AS "Cursor", "NextPollAt",
+    "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead",
+    "CardsMade", "CreatedAt"
+FROM tenant."Sources" ORDER BY "Id";
+
+-- name: SourceGet :one
+SELECT * FROM tenant."Sources" WHERE "Id" = @id;
+
+-- name: SourceChange :one
+UPDATE tenant."Sources"
+SET "Name" = coalesce(sqlc.narg(name), "Name"), "Enabled" = coalesce(sqlc.narg(enabled), "Enabled"),
+    "IntervalSeconds" = coalesce(sqlc.narg(interval_seconds), "IntervalSeconds"), "Secret" = coalesce(sqlc.narg(secret), "Secret"),
+    "NextPollAt" = CASE WHEN @poll_now::boolean THEN now() ELSE "NextPollAt" END
+WHERE "Id" = @id
+RETURNING *;
+
+-- name: SourceDelete :exec
+DELETE FROM tenant."Sources" WHERE "Id" = @id;
+
+-- name: SourceAddCards :exec
+UPDATE tenant."Sources" SET "CardsMade" = "CardsMade" + cardinality(array_positions(@ids::text[], "Id")) WHERE "Id" = ANY(@ids::text[]);
+
+-- name: SourceListQueues :many
+SELECT "Id", "Key", "Enabled" FROM tenant."Sources" WHERE "Kind" = 'queue' ORDER BY "Id";
+
+-- name: SourceAddQueue :exec
+INSERT INTO tenant."Sources" ("Id", "Kind", "Key", "Address", "IntervalSeconds", "NextPollAt")
+VALUES (@id, 'queue', @name::text, @name::text, 0, NULL)
+ON CONFLICT DO NOTHING;
