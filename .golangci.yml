@@ -83,6 +83,12 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/textparse, sluice/modules/kanban]
           deny:
             - { pkg: sluice/modules, desc: a domain module imports only base modules and the platform }
+        alerts:
+          files: ["**/modules/alerts/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/kanban, sluice/modules/alerts]
+          deny:
+            - { pkg: sluice/modules, desc: an edge imports only the layers below it }
         pipeline:
           files: ["**/modules/pipeline/**"]
           list-mode: lax
@@ -118,6 +124,7 @@ linters:
             - "!**/modules/settings/**"
             - "!**/modules/rates/**"
             - "!**/modules/kanban/**"
+            - "!**/modules/alerts/**"
             - "!**/modules/pipeline/**"
             - "!**/modules/sources/**"
             - "!**/modules/sqs/**"

@@ -39,6 +39,20 @@ sql:
         <<: *go
         out: modules/settings/internal/db
   - engine: postgresql
+    schema: migrations/control
+    queries: sql/rates
+    gen:
+      go:
+        <<: *go
+        out: modules/rates/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/alerts
+    gen:
+      go:
+        <<: *go
+        out: modules/alerts/internal/db
+  - engine: postgresql
     schema: [migrations/tenant, sql/tenant_schema.sql]
     queries: sql/kanban
     gen:

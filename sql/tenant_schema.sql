@@ -18,3 +18,6 @@ ALTER TABLE "Pump" SET SCHEMA tenant;
 ALTER TABLE "OutcomeCounts" SET SCHEMA tenant;
 ALTER TABLE "Sources" SET SCHEMA tenant;
 ALTER TABLE "Imports" SET SCHEMA tenant;
+ALTER TABLE "Alerts" SET SCHEMA tenant;
+ALTER TABLE "AlertDeliveries" SET SCHEMA tenant;
+ALTER TABLE "AlertPaces" SET SCHEMA tenant;

@@ -162,6 +162,11 @@ func (s *Service) Card(ctx context.Context, scope *postgres.Scope, id string) (c
 	return card, err
 }
 
+// Cards returns those of the cards that exist, in the order of their ids.
+func (s *Service) Cards(ctx context.Context, scope *postgres.Scope, ids []string) ([]Card, error) {
+	return readCards(ctx, scope, func(context.Context, *db.Queries) ([]string, error) { return ids, nil })
+}
+
 func loadCard(ctx context.Context, q *db.Queries, id string) (Card, error) {
 	cards, err := loadCards(ctx, q, []string{id})
 	switch {

@@ -34,7 +34,7 @@ func (s *Service) Clear(ctx context.Context, scope *postgres.Scope, col string) 
 	ctx, cancel := context.WithTimeout(ctx, bulkTimeout)
 	defer cancel()
 	err = scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		if err := requireColumn(ctx, tx, col); err != nil {
+		if err := RequireColumn(ctx, tx, col); err != nil {
 			return err
 		}
 		for {

@@ -29,7 +29,7 @@ func (s *Service) Move(ctx context.Context, scope *postgres.Scope, id, col strin
 	}
 	return s.move(ctx, scope, id, func(ctx context.Context, tx *postgres.Tx) (db.CardLockRow, db.CardMoveParams, error) {
 		// The board is locked before the card, as in the deletion of a board.
-		if err := requireColumn(ctx, tx, col); err != nil {
+		if err := RequireColumn(ctx, tx, col); err != nil {
 			return db.CardLockRow{}, db.CardMoveParams{}, err
 		}
 		was, err := db.New(tx).CardLock(ctx, id)
@@ -42,7 +42,7 @@ func (s *Service) Undo(ctx context.Context, scope *postgres.Scope, id string) (C
 	return s.move(ctx, scope, id, func(ctx context.Context, tx *postgres.Tx) (db.CardLockRow, db.CardMoveParams, error) {
 		was, err := db.New(tx).CardLock(ctx, id)
 		if err == nil {
-			err = requireColumn(ctx, tx, was.PrevCol)
+			err = RequireColumn(ctx, tx, was.PrevCol)
 		}
 		if fault.Is(err, fault.Invalid) { // the board is gone
 			return was, db.CardMoveParams{ID: id, Col: Inbox}, nil
@@ -95,8 +95,8 @@ func labelAfter(label, col string, spam bool) string {
 	return ""
 }
 
-// requireColumn fails unless col exists, and keeps it so until tx ends.
-func requireColumn(ctx context.Context, tx *postgres.Tx, col string) error {
+// RequireColumn fails unless col exists, and keeps it so until tx ends.
+func RequireColumn(ctx context.Context, tx *postgres.Tx, col string) error {
 	if isFixedColumn(col) {
 		return nil
 	}

@@ -50,6 +50,8 @@ type Config struct {
 	Demo bool
 	// PumpInterval paces the background pump. 0 turns it off.
 	PumpInterval time.Duration
+	// RatesURL serves the Bank of Russia's daily XML. Empty means that none are fetched.
+	RatesURL string
 
 	// JWKSURL, JWTIssuer and JWTAudience verify outside JWTs by signature.
 	JWKSURL, JWTIssuer, JWTAudience string

@@ -34,17 +34,25 @@ func Flags() []cli.Flag {
 
 // Load reads the settings of a command that has [Flags].
 func Load(cmd *cli.Command) (*Config, error) {
-	return load(os.Getenv, func(flag string) (string, bool) {
+	return load(os.LookupEnv, func(flag string) (string, bool) {
 		return fmt.Sprint(cmd.Value(flag)), cmd.IsSet(flag)
 	})
 }
 
 // FromMap reads the settings as if variables were the whole environment.
 func FromMap(variables map[string]string) (*Config, error) {
-	return load(func(name string) string { return variables[name] }, func(string) (string, bool) { return "", false })
+	lookup := func(name string) (string, bool) {
+		value, set := variables[name]
+		return value, set
+	}
+	return load(lookup, func(string) (string, bool) { return "", false })
 }
 
-func load(getenv func(string) string, flag func(string) (string, bool)) (*Config, error) {
+func load(lookup, flag func(string) (string, bool)) (*Config, error) {
+	getenv := func(name string) string {
+		value, _ := lookup(name)
+		return value
+	}
 	config := new(Config)
 	for _, s := range settings(config) {
 		source := fmt.Sprintf("--%s (%s)", s.flag(), s.name)
@@ -53,7 +61,10 @@ func load(getenv func(string) string, flag func(string) (string, bool)) (*Config
 		if !given {
 			source, value, err = s.fromEnvironment(getenv)
 		}
-		if value = cmp.Or(value, s.fallback); err == nil && value != "" {
+		if _, set := lookup(s.name); !s.emptyIsOff || (!given && !set) {
+			value = cmp.Or(value, s.fallback)
+		}
+		if err == nil && value != "" {
 			err = s.parse(value)
 		}
 		if err != nil {

@@ -10,6 +10,8 @@ type setting struct {
 	usage    string
 	secret   bool // may come from <name>_FILE, and is never echoed
 	boolean  bool
+	// emptyIsOff lets a value that is set but empty override the fallback.
+	emptyIsOff bool
 
 	// parse stores a value that is not empty.
 	parse func(value string) error
@@ -86,6 +88,10 @@ func settings(c *Config) []setting {
 		{
 			name: "SLUICE_PUMP_INTERVAL", fallback: "2s", parse: into(&c.PumpInterval, parseInterval),
 			usage: "`interval` of the pipeline's background pump; 0 turns it off",
+		},
+		{
+			name: "SLUICE_RATES_URL", emptyIsOff: true, parse: into(&c.RatesURL, parseHTTPURL),
+			usage: "`URL` of the Bank of Russia's daily rates; an empty one turns fetching off",
 		},
 		{
 			name: "SLUICE_JWKS_URL", parse: into(&c.JWKSURL, parseHTTPURL),

@@ -38,9 +38,15 @@ func (t Text) With(args ...any) Text {
 	return Text{RU: fmt.Sprintf(t.RU, ru...), EN: fmt.Sprintf(t.EN, en...)}
 }
 
-// In returns the text in the context's language, or in the only one it has.
+// In returns the text in the context's language.
 func (t Text) In(ctx context.Context) string {
-	if wanted, _ := ctx.Value(languageKey{}).(Language); t.RU == "" || (wanted == English && t.EN != "") {
+	wanted, _ := ctx.Value(languageKey{}).(Language)
+	return t.For(wanted)
+}
+
+// For returns the text in a language, or in the only one it has.
+func (t Text) For(wanted Language) string {
+	if t.RU == "" || (wanted == English && t.EN != "") {
 		return t.EN
 	}
 	return t.RU

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"sluice/modules/alerts"
 	"sluice/modules/billing"
 	"sluice/modules/identity"
 	"sluice/modules/kanban"
@@ -58,6 +59,7 @@ type App struct {
 	Kanban   *kanban.Service
 	Pipeline *pipeline.Service
 	Sources  *sources.Service
+	Alerts   *alerts.Service
 
 	config  *config.Config
 	logger  *slog.Logger

@@ -36,7 +36,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	}
 	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Logger: a.logger})
 	a.onStop(func() error { a.Queues.Close(); return nil })
-	a.joinPipeline()
+	a.joinPipeline(ctx)
 	a.joinSources()
 
 	// The modules have registered their chores by now.

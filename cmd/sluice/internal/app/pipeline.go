@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 
+	"sluice/modules/alerts"
+	alertsapi "sluice/modules/alerts/api"
 	"sluice/modules/kanban"
 	kanbanapi "sluice/modules/kanban/api"
 	"sluice/modules/pipeline"
@@ -17,9 +19,13 @@ import (
 )
 
 // joinPipeline joins the modules that turn posts into cards.
-func (a *App) joinPipeline() {
+func (a *App) joinPipeline(ctx context.Context) {
 	a.cleaner = ingress.New(a.metrics)
-	a.rates = func(context.Context) (rates.Table, error) { return rates.Bundled(), nil }
+	exchange := rates.New(a.Database.DB, a.logger)
+	a.rates = exchange.Current
+	if url := a.config.RatesURL; url != "" {
+		a.background(ctx, func(ctx context.Context) { exchange.KeepFresh(ctx, url) })
+	}
 	a.Settings = settings.New(settings.Config{
 		HireMarkers: textparse.DefaultHireMarkers(), ResumeMarkers: textparse.DefaultResumeMarkers(), LevelTerms: textparse.DefaultLevelTerms(),
 		Currencies: rates.Bundled().Currencies(),
@@ -29,11 +35,17 @@ func (a *App) joinPipeline() {
 		DB: a.Database.DB, Jobs: a.jobs, Kanban: a.Kanban, Settings: a.Settings, Rates: a.rates, Cleaner: a.cleaner, Logger: a.logger,
 		PumpInterval: a.config.PumpInterval,
 	})
+	a.Alerts = alerts.New(alerts.Config{
+		Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring,
+		TelegramURL: a.config.TelegramAPIURL, TelegramProxy: a.config.TelegramProxy, OutboundAllow: a.config.OutboundAllow,
+	})
+	a.onStop(func() error { a.Alerts.Close(); return nil })
+	a.Pipeline.OnCards(a.Alerts.Enqueue)
 }
 
 // pipelineSections are those modules' parts of a tenant's export.
 func (a *App) pipelineSections() []httpapi.Section {
-	sections := []httpapi.Section{settingsapi.Section(a.Database.DB, a.Settings)}
+	sections := []httpapi.Section{settingsapi.Section(a.Database.DB, a.Settings), alertsapi.Section(a.Alerts)}
 	sections = append(sections, kanbanapi.Sections(a.Kanban)...)
 	return append(sections, pipelineapi.Sections(a.Pipeline)...)
 }
@@ -41,6 +53,7 @@ func (a *App) pipelineSections() []httpapi.Section {
 func (a *App) addPipelineRoutes(routes httpapi.TenantRoutes) {
 	member := routes.Member.Repairing(a.cleaner)
 	settingsapi.Register(member, a.Database.DB, a.Settings)
+	alertsapi.Register(routes.Admin.Repairing(a.cleaner), a.Alerts)
 	ratesapi.Register(member, a.rates)
 	kanbanapi.Register(member, a.Kanban)
 	pipelineapi.Register(member, a.Pipeline, a.config.Demo)

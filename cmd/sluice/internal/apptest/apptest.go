@@ -68,6 +68,7 @@ func Start(tb testing.TB, overrides ...Settings) *Server {
 		"SLUICE_MASTER_KEY":     NewMasterKey(),
 		"SLUICE_ADMIN_TOKEN":    rand.Text(),
 		"SLUICE_ADMIN_PASSWORD": rand.Text(),
+		"SLUICE_RATES_URL":      "",
 		"SLUICE_ENV":            "test",
 
 		"SLUICE_TELEGRAM_WEB_URL": noTelegram.URL,

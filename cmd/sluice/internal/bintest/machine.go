@@ -39,6 +39,7 @@ func NewMachine(t *testing.T, extra apptest.Settings) *Machine {
 	require.NoError(t, os.Chmod(home, 0o700)) //nolint:gosec // a folder, as closed as /root
 	m := &Machine{t: t, Home: home, DataDir: filepath.Join(home, "sluice's data")}
 	m.env = apptest.Settings{"HOME": home, "SLUICE_DATA_DIR": m.DataDir, "SLUICE_ADDR": "127.0.0.1:0", "GORACE": "atexit_sleep_ms=0"}
+	m.env["SLUICE_RATES_URL"] = ""
 	for _, name := range []string{"PATH", "CONDA_PREFIX", "SLUICE_POSTGRES_BIN"} {
 		m.env[name] = os.Getenv(name)
 	}

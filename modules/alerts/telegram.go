@@ -1,0 +1,76 @@
+package alerts
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"sluice/modules/platform/i18n"
+)
+
+// Telegram allows a bot a message a second in a chat, 20 a minute in a group or channel, and 30 a second in all.
+const (
+	chatGap  = time.Second
+	groupGap = 3 * time.Second
+	botGap   = time.Second / 20
+)
+
+// botAnswer is the envelope of every Bot API answer.
+type botAnswer struct {
+	OK          bool   `json:"ok"`
+	Description string `json:"description"`
+	Parameters  struct {
+		RetryAfter int32 `json:"retry_after"`
+		MovedTo    int64 `json:"migrate_to_chat_id"`
+	} `json:"parameters"`
+}
+
+// sendToTelegram sends a message whose text is Telegram's HTML.
+func (s *Service) sendToTelegram(ctx context.Context, to address, text string) outcome {
+	body, err := json.Marshal(map[string]any{
+		"chat_id": to.ChatID, "text": text, "parse_mode": "HTML", "link_preview_options": map[string]bool{"is_disabled": true},
+	})
+	if err != nil {
+		return unreached(err)
+	}
+	reply, err := post(ctx, s.telegram, s.config.TelegramURL+"/bot"+to.BotToken+"/sendMessage", nil, body)
+	if err != nil {
+		return unreached(err)
+	}
+	var parsed botAnswer
+	_ = json.Unmarshal(reply.body, &parsed) // a proxy's error page is explained by its status
+
+	result := outcome{wait: chatGap}
+	if strings.HasPrefix(to.ChatID, "-") || strings.HasPrefix(to.ChatID, "@") {
+		result.wait = groupGap
+	}
+	if parsed.OK {
+		return result
+	}
+	result.cause = explainTelegram(reply.StatusCode, quotable(cmp.Or(parsed.Description, reply.Status)))
+	result.refused = reply.StatusCode == http.StatusBadRequest && !isChatClosed(reply.StatusCode, parsed.Description)
+	result.wait = max(result.wait, min(time.Duration(parsed.Parameters.RetryAfter)*time.Second, maxRetryAfter))
+	if parsed.Parameters.MovedTo != 0 {
+		result.movedTo = strconv.FormatInt(parsed.Parameters.MovedTo, 10)
+	}
+	return result
+}
+
+func isChatClosed(status int, description string) bool {
+	return status == http.StatusForbidden || strings.Contains(description, "chat not found") || strings.Contains(description, "rights")
+}
+
+func explainTelegram(status int, description string) i18n.Text {
+	switch {
+	case status == http.StatusUnauthorized:
+		return i18n.T("Telegram не принял токен бота (%s)", "Telegram did not accept the bot's token (%s)").With(description)
+	case isChatClosed(status, description):
+		return i18n.T("Бот не может писать в этот чат: отправьте ему /start или добавьте его в чат (%s)",
+			"The bot cannot write to this chat: send it /start, or add it to the chat (%s)").With(description)
+	}
+	return i18n.T("Telegram ответил: %s", "Telegram answered: %s").With(description)
+}
