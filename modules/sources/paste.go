@@ -19,7 +19,8 @@ var (
 	nextEntry  = regexp.MustCompile(`[,;]+(@|(?i:https?://|t\.me/))|\]\(`)
 	listMarker = regexp.MustCompile(`^(\d{1,4}[.)]|[^\pL\d@]+)$`)
 	bareSite   = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}(:\d+)?/|^(?i:www\.)|^[\w-]+\.t\.me$`)
-	tokenLike  = regexp.MustCompile(`^(?:bot)?(\d+):[\w-]+$`)
+	userInfo   = regexp.MustCompile(`//[^/]*@`)
+	tokenLike  = regexp.MustCompile(`^(?:bot)?\d{5,}:[\w-]+$`)
 
 	errBadURL = &fetch.Error{Code: "bad_address", Lasting: true, Message: i18n.T(
 		"Адрес ленты начинается с http:// или https:// и не длиннее %d байт", "A feed's address begins with http:// or https://, and has at most %d bytes").With(maxURLBytes)}
@@ -36,7 +37,7 @@ type candidate struct {
 }
 
 // parsePaste finds the entries in a pasted text. On a line that holds a link or
-// an @handle, the other words only describe it. On any other, each is a handle.
+// an @handle, the other words only describe it. Any other holds bare handles.
 func parsePaste(text string) (candidates []*candidate) {
 	for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
 		var marked, plain []string
@@ -52,7 +53,7 @@ func parsePaste(text string) (candidates []*candidate) {
 			}
 		}
 		if len(marked) == 0 {
-			marked = bareEntries(strings.Join(plain, " "), strings.ContainsAny(line, ",;"))
+			marked = bareEntries(plain, strings.ContainsAny(line, ",;"))
 		}
 		for _, word := range marked {
 			candidates = append(candidates, parseEntry(word))
@@ -62,8 +63,8 @@ func parsePaste(text string) (candidates []*candidate) {
 }
 
 // bareEntries keeps words that only spaces part together: they are more likely a heading than channels.
-func bareEntries(words string, listed bool) []string {
-	return strings.FieldsFunc(words, func(r rune) bool { return listed && (r == ',' || r == ';' || r == ' ') })
+func bareEntries(words []string, hasCommas bool) []string {
+	return strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return hasCommas && strings.ContainsRune(",; ", r) })
 }
 
 func parseEntry(written string) *candidate {
@@ -106,8 +107,6 @@ func (c *candidate) setURL(written string) {
 	}
 	c.key, c.address = link.String(), link.String()
 }
-
-var userInfo = regexp.MustCompile(`//[^/]*@`)
 
 func withoutPassword(written string) string {
 	return ingress.Cut(userInfo.ReplaceAllString(written, "//"), maxNameLength)

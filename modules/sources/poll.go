@@ -58,9 +58,9 @@ func (s *Service) poll(ctx context.Context, scope *postgres.Scope, id string) er
 	switch {
 	case errors.Is(err, errLeaseLost):
 		return nil
-	case ctx.Err() != nil: // the node is stopping, which is no fault of the source
+	case ctx.Err() != nil, !p.source.Enabled: // the node is stopping or the user has paused it, which says nothing of its health
 		return p.end(ctx, 0, nil)
-	case fault.Is(err, fault.Unavailable): // nor is this; the lease will run out
+	case fault.Is(err, fault.Unavailable): // nor does this; the lease will run out
 		return err
 	case err != nil:
 		return p.fail(ctx, err)

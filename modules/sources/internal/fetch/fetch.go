@@ -93,11 +93,14 @@ func unreachable(host string, err error) *Error {
 		err = call.Err
 	}
 	network, isNetwork := errors.AsType[net.Error](err)
+	name, isName := errors.AsType[*net.DNSError](err)
 	switch {
 	case errors.Is(err, outbound.ErrAddressRefused):
 		return &Error{Code: "address_refused", Lasting: true, Message: i18n.T(
 			"%s ведёт на непубличный адрес; оператор может разрешить его в SLUICE_OUTBOUND_ALLOW",
 			"%s leads to an address that is not public; the operator can allow it with SLUICE_OUTBOUND_ALLOW").With(host)}
+	case isName && name.IsNotFound:
+		return &Error{Code: "no_such_host", Lasting: true, Message: i18n.T("Сайта %s не существует", "There is no such site as %s").With(name.Name)}
 	case isNetwork && network.Timeout():
 		return &Error{Code: "timeout", Message: i18n.T("%s не ответил вовремя", "%s did not answer in time").With(host)}
 	}

@@ -27,7 +27,9 @@ var (
 
 // Link returns the words with their address, or alone if the address is unsafe or says no more than they do.
 func Link(words, address string) string {
-	address = strings.TrimSpace(address)
+	if address = strings.TrimSpace(address); address == "" {
+		return words
+	}
 	if host, _, _ := strings.Cut(address, "/"); !anyScheme.MatchString(address) && strings.Index(host, ".") > 0 {
 		address = "https://" + address
 	}

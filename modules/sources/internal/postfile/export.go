@@ -53,6 +53,23 @@ func (c *chat) release(emit Emit) error {
 	return c.waiting.drain(func(post pipeline.Post) error { return emit(c.claim(post)) })
 }
 
+// chats reads an account's {"about": …, "list": […]}.
+func (r *jsonReader) chats() error {
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	return r.until('}', func() error {
+		key, err := r.decoder.ReadToken()
+		switch {
+		case err != nil:
+			return err
+		case key.String() == "list":
+			return r.value()
+		}
+		return r.decoder.SkipValue()
+	})
+}
+
 func (r *jsonReader) messages(c *chat) error {
 	if _, err := r.decoder.ReadToken(); err != nil {
 		return err

@@ -144,9 +144,9 @@ func (r *jsonReader) object() error {
 		case !hasText && next == '[' && name == "messages":
 			holdsPosts, r.recognised, r.postLine = true, true, 0
 			return r.messages(&chat)
-		case !hasText && (next == '{' && (name == "chats" || name == "left_chats") || next == '[' && name == "list"):
+		case !hasText && next == '{' && (name == "chats" || name == "left_chats"):
 			holdsPosts, r.recognised, r.postLine = true, true, 0
-			return r.value()
+			return r.chats()
 		case field == textField:
 			hasText, r.recognised, r.postLine = true, true, line
 			return r.decode(name, (*richText)(&row[textField]))

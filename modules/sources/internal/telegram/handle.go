@@ -26,14 +26,15 @@ var (
 // ParseHandle finds the channel in a handle or in any of Telegram's links to it.
 // For a link to another site it returns "" and no error.
 func ParseHandle(written string) (string, error) {
-	if !strings.ContainsAny(written, "./:") {
+	if strings.HasPrefix(written, "@") || !strings.ContainsAny(written, "./:") {
 		return checkHandle(written)
 	}
-	if !strings.Contains(written, "://") {
+	isBare := !strings.Contains(written, "://")
+	if isBare {
 		written = "https://" + written
 	}
 	link, err := url.Parse(written)
-	if err != nil {
+	if err != nil || isBare && link.User != nil { // an e-mail
 		return "", errNotHandle
 	}
 	host := strings.TrimPrefix(strings.ToLower(link.Hostname()), "www.")

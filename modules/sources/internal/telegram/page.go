@@ -50,6 +50,10 @@ func ParsePage(handle string, source []byte) (page Page, err error) {
 		return page, errBrokenPage(handle, i18n.T("на ней нет истории канала; возможно, доступ к Telegram закрыт (см. SLUICE_TELEGRAM_PROXY)",
 			"it shows no channel history; Telegram may be blocked here (see SLUICE_TELEGRAM_PROXY)"))
 	}
+	// The cursor would pass a half-read post for good.
+	if bytes.Contains(source, []byte("<html")) && !bytes.Contains(source, []byte("</html>")) {
+		return page, errBrokenPage(handle, i18n.T("она обрывается на байте %d", "it is cut short at byte %d").With(len(source)))
+	}
 	page.Title = cmp.Or(firstText(document.Selection, ".tgme_channel_info_header_title"), firstText(document.Selection, ".tgme_widget_message_owner_name"))
 	page.HasOlder = document.Find(`link[rel="prev"], a.tme_messages_more[data-before]`).Length() > 0
 
