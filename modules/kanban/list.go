@@ -50,7 +50,8 @@ func listIDs(ctx context.Context, q *db.Queries, listing Listing, query search.Q
 	case !query.IsZero():
 		return q.CardListMatching(ctx, db.CardListMatchingParams{
 			Col: listing.Col, ByPay: listing.ByPay, Skip: window.Skip, MaxRows: window.MaxRows,
-			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings, SubstringRows: search.SubstringRows,
+			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings,
+			Longest: query.Longest, SubstringRows: search.SubstringRows,
 		})
 	case listing.ByPay:
 		page.Ids, err = q.CardListByPay(ctx, db.CardListByPayParams(window))

@@ -14,6 +14,10 @@ import (
 const (
 	maxFound       = 12
 	minQueryLength = 2
+
+	// A query with commonHits among the newest probedRows cards looks no further back.
+	probedRows = 1000
+	commonHits = 100
 )
 
 // Search returns the best few cards that are not taken: full-text hits by rank, then substring hits.
@@ -22,20 +26,16 @@ func (s *Service) Search(ctx context.Context, scope *postgres.Scope, typed strin
 	if err != nil || utf8.RuneCountInString(strings.TrimSpace(typed)) < minQueryLength {
 		return []Card{}, err
 	}
-	checked := search.RankedRows
-	if len(query.Literals) > 0 {
-		checked = search.SubstringRows
-	}
 	return readCards(ctx, scope, func(ctx context.Context, q *db.Queries) ([]string, error) {
-		ids, err := q.CardSearchFullText(ctx, db.CardSearchFullTextParams{
-			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals,
-			CheckedRows: int32(checked), RankedRows: search.RankedRows, MaxRows: maxFound,
-		})
+		ids, err := newestHits(ctx, q, query)
+		if err == nil && len(ids) > 1 {
+			ids, err = q.CardRank(ctx, db.CardRankParams{Ids: ids, Words: query.Words, Suffix: query.Suffix, MaxRows: maxFound})
+		}
 		if err != nil || len(ids) == maxFound {
 			return ids, err
 		}
 		more, err := q.CardSearchSubstring(ctx, db.CardSearchSubstringParams{
-			Substrings: query.Substrings, SubstringRows: search.SubstringRows, MaxRows: maxFound,
+			Substrings: query.Substrings, Longest: query.Longest, SubstringRows: search.SubstringRows, MaxRows: maxFound,
 		})
 		for _, id := range more {
 			if len(ids) < maxFound && !slices.Contains(ids, id) {
@@ -43,6 +43,24 @@ func (s *Service) Search(ctx context.Context, scope *postgres.Scope, typed strin
 			}
 		}
 		return ids, err
+	})
+}
+
+// newestHits returns the full-text hits that are worth ranking.
+func newestHits(ctx context.Context, q *db.Queries, query search.Query) ([]string, error) {
+	ids, err := q.CardHitsAmongNewest(ctx, db.CardHitsAmongNewestParams{
+		Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, CheckedRows: probedRows, MaxRows: search.RankedRows,
+	})
+	if err != nil || len(ids) >= commonHits {
+		return ids, err
+	}
+	checked := search.RankedRows
+	if len(query.Literals) > 0 {
+		checked = search.SubstringRows
+	}
+	return q.CardHits(ctx, db.CardHitsParams{
+		Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, LongestLiteral: query.LongestLiteral,
+		CheckedRows: int32(checked), MaxRows: search.RankedRows,
 	})
 }
 

@@ -70,7 +70,7 @@ func listRejectIDs(ctx context.Context, q *db.Queries, window db.RejectListParam
 	if !query.IsZero() {
 		return q.RejectSearch(ctx, db.RejectSearchParams{
 			Stage: window.Stage, Channel: window.Channel, Skip: window.Skip, MaxRows: window.MaxRows,
-			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings,
+			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings, Longest: query.Longest,
 			RankedRows: search.RankedRows, SubstringRows: search.SubstringRows,
 		})
 	}

@@ -19,31 +19,41 @@ WITH hits AS MATERIALIZED (
     UNION
     SELECT n."Id", n."Pay", n."ReceivedAt", n."Seq"
     FROM (SELECT * FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @substring_rows::int) n
-    WHERE (@col::text = '' OR n."Col" = @col::text) AND n."SearchText" LIKE ALL (@substrings::text[])
+    WHERE (@col::text = '' OR n."Col" = @col::text) AND CASE WHEN strpos(n."SearchText", @longest::text) > 0 THEN n."SearchText" LIKE ALL (@substrings::text[]) END
 )
 SELECT (SELECT count(*) FROM hits) AS total, ARRAY(
     SELECT "Id" FROM hits ORDER BY CASE WHEN @by_pay::boolean THEN "Pay" END DESC, "ReceivedAt" DESC, "Seq" DESC
     OFFSET @skip::int LIMIT @max_rows::int)::text[] AS ids;
 
+-- The hits among the newest cards. For a common word, that is quicker than gathering every hit from the index.
+-- name: CardHitsAmongNewest :many
+SELECT n."Id" FROM (SELECT * FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @checked_rows::int) n
+WHERE n."Col" <> 'taken' AND CASE
+    WHEN n."SearchTsv" @@ (SELECT (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery)
+    THEN cardinality(@literals::text[]) = 0 OR n."SearchText" LIKE ALL (@literals::text[]) END
+LIMIT @max_rows::int;
+
 -- The hits are gathered from the index and narrowed down before any large column is read.
--- name: CardSearchFullText :many
+-- name: CardHits :many
 WITH hits AS MATERIALIZED (
     SELECT c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
     WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery AND c."Col" <> 'taken'
-), newest AS (
-    SELECT h."Id" FROM (SELECT * FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @checked_rows::int) h
-    WHERE cardinality(@literals::text[]) = 0
-        OR (SELECT l."SearchText" LIKE ALL (@literals::text[]) FROM tenant."Cards" l WHERE l."Id" = h."Id")
-    LIMIT @ranked_rows::int
 )
-SELECT r."Id" FROM tenant."Cards" r WHERE r."Id" = ANY(ARRAY(SELECT "Id" FROM newest))
+SELECT h."Id" FROM (SELECT * FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @checked_rows::int) h
+WHERE cardinality(@literals::text[]) = 0 OR (
+    SELECT CASE WHEN strpos(l."SearchText", @longest_literal::text) > 0 THEN l."SearchText" LIKE ALL (@literals::text[]) END
+    FROM tenant."Cards" l WHERE l."Id" = h."Id")
+LIMIT @max_rows::int;
+
+-- name: CardRank :many
+SELECT r."Id" FROM tenant."Cards" r WHERE r."Id" = ANY(@ids::text[])
 ORDER BY ts_rank(r."SearchTsv", (SELECT (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery)) DESC,
     r."ReceivedAt" DESC, r."Seq" DESC
 LIMIT @max_rows::int;
 
 -- name: CardSearchSubstring :many
 SELECT n."Id" FROM (SELECT * FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @substring_rows::int) n
-WHERE n."Col" <> 'taken' AND n."SearchText" LIKE ALL (@substrings::text[])
+WHERE n."Col" <> 'taken' AND CASE WHEN strpos(n."SearchText", @longest::text) > 0 THEN n."SearchText" LIKE ALL (@substrings::text[]) END
 ORDER BY n."ReceivedAt" DESC, n."Seq" DESC LIMIT @max_rows::int;
 
 -- The date of the oldest card that a substring is looked for in.

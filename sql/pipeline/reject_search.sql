@@ -27,7 +27,8 @@ WITH full_text AS MATERIALIZED (
     SELECT n."Id", n."RejectedAt", -2
     FROM (SELECT * FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT @substring_rows::int) n
     WHERE (@stage::text = '' OR n."Stage" = @stage::text) AND (@channel::text = '' OR @channel::text IN (n."DialogId", n."ChannelName", n."ChannelHandle"))
-        AND n."SearchText" LIKE ALL (@substrings::text[]) AND NOT EXISTS (SELECT FROM full_text x WHERE x."Id" = n."Id")
+        AND CASE WHEN strpos(n."SearchText", @longest::text) > 0 THEN n."SearchText" LIKE ALL (@substrings::text[]) END
+        AND NOT EXISTS (SELECT FROM full_text x WHERE x."Id" = n."Id")
 )
 SELECT (SELECT count(*) FROM hits) AS total,
     ARRAY(SELECT "Id" FROM hits ORDER BY rank DESC, "RejectedAt" DESC, "Id" DESC OFFSET @skip::int LIMIT @max_rows::int)::text[] AS ids;

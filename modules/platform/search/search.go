@@ -36,6 +36,9 @@ type Query struct {
 	Suffix string
 	// Literals and Substrings are LIKE patterns.
 	Literals, Substrings []string
+	// Longest and LongestLiteral are the longest of each, as plain text. Looking for
+	// that first, with strpos, is several times quicker than LIKE.
+	Longest, LongestLiteral string
 }
 
 // IsZero reports whether nothing was typed.
@@ -68,12 +71,13 @@ func Parse(typed string) (Query, error) {
 		case strings.TrimSpace(part) == "":
 			continue
 		case quoted:
-			q.Literals, q.Suffix = append(q.Literals, containing(part)), ""
+			q.addLiteral(part)
 		default:
 			part = strings.TrimSpace(part)
 			q.addWords(part)
 		}
 		q.Substrings = append(q.Substrings, containing(part))
+		q.Longest = longer(q.Longest, part)
 	}
 	if q.IsZero() { // nothing but quotes
 		q.Substrings = []string{containing(typed)}
@@ -87,11 +91,22 @@ func (q *Query) addWords(unquoted string) {
 		q.Suffix = ""
 		switch {
 		case strings.ContainsAny(word, signs):
-			q.Literals = append(q.Literals, containing(word))
+			q.addLiteral(word)
 		case utf8.RuneCountInString(word) > 1: // one letter begins a good part of all words
 			q.Suffix = ":*"
 		}
 	}
+}
+
+func (q *Query) addLiteral(text string) {
+	q.Literals, q.LongestLiteral, q.Suffix = append(q.Literals, containing(text)), longer(q.LongestLiteral, text), ""
+}
+
+func longer(a, b string) string {
+	if len(b) > len(a) {
+		return b
+	}
+	return a
 }
 
 func containing(text string) string { return "%" + likeEscape.Replace(text) + "%" }

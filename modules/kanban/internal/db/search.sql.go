@@ -32,6 +32,98 @@ func (q *Queries) CardCount(ctx context.Context, col string) (int64, error) {
 	return count, err
 }
 
+const cardHits = `-- name: CardHits :many
+WITH hits AS MATERIALIZED (
+    SELECT c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
+    WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', $5::text)::text, '') || $6::text)::tsquery AND c."Col" <> 'taken'
+)
+SELECT h."Id" FROM (SELECT "Id", "ReceivedAt", "Seq" FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) h
+WHERE cardinality($2::text[]) = 0 OR (
+    SELECT CASE WHEN strpos(l."SearchText", $3::text) > 0 THEN l."SearchText" LIKE ALL ($2::text[]) END
+    FROM tenant."Cards" l WHERE l."Id" = h."Id")
+LIMIT $4::int
+`
+
+type CardHitsParams struct {
+	CheckedRows    int32
+	Literals       []string
+	LongestLiteral string
+	MaxRows        int32
+	Words          string
+	Suffix         string
+}
+
+// The hits are gathered from the index and narrowed down before any large column is read.
+func (q *Queries) CardHits(ctx context.Context, arg CardHitsParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, cardHits,
+		arg.CheckedRows,
+		arg.Literals,
+		arg.LongestLiteral,
+		arg.MaxRows,
+		arg.Words,
+		arg.Suffix,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var Id string
+		if err := rows.Scan(&Id); err != nil {
+			return nil, err
+		}
+		items = append(items, Id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const cardHitsAmongNewest = `-- name: CardHitsAmongNewest :many
+SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
+WHERE n."Col" <> 'taken' AND CASE
+    WHEN n."SearchTsv" @@ (SELECT (nullif(plainto_tsquery('russian', $2::text)::text, '') || $3::text)::tsquery)
+    THEN cardinality($4::text[]) = 0 OR n."SearchText" LIKE ALL ($4::text[]) END
+LIMIT $5::int
+`
+
+type CardHitsAmongNewestParams struct {
+	CheckedRows int32
+	Words       string
+	Suffix      string
+	Literals    []string
+	MaxRows     int32
+}
+
+// The hits among the newest cards. For a common word, that is quicker than gathering every hit from the index.
+func (q *Queries) CardHitsAmongNewest(ctx context.Context, arg CardHitsAmongNewestParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, cardHitsAmongNewest,
+		arg.CheckedRows,
+		arg.Words,
+		arg.Suffix,
+		arg.Literals,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var Id string
+		if err := rows.Scan(&Id); err != nil {
+			return nil, err
+		}
+		items = append(items, Id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const cardIndexEnsure = `-- name: CardIndexEnsure :exec
 CREATE INDEX IF NOT EXISTS "IX_Cards_SearchTsv" ON tenant."Cards" USING gin ("SearchTsv")
 `
@@ -167,7 +259,7 @@ WITH hits AS MATERIALIZED (
     UNION
     SELECT n."Id", n."Pay", n."ReceivedAt", n."Seq"
     FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $8::int) n
-    WHERE ($6::text = '' OR n."Col" = $6::text) AND n."SearchText" LIKE ALL ($9::text[])
+    WHERE ($6::text = '' OR n."Col" = $6::text) AND CASE WHEN strpos(n."SearchText", $9::text) > 0 THEN n."SearchText" LIKE ALL ($10::text[]) END
 )
 SELECT (SELECT count(*) FROM hits) AS total, ARRAY(
     SELECT "Id" FROM hits ORDER BY CASE WHEN $1::boolean THEN "Pay" END DESC, "ReceivedAt" DESC, "Seq" DESC
@@ -183,6 +275,7 @@ type CardListMatchingParams struct {
 	Col           string
 	Literals      []string
 	SubstringRows int32
+	Longest       string
 	Substrings    []string
 }
 
@@ -201,6 +294,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 		arg.Col,
 		arg.Literals,
 		arg.SubstringRows,
+		arg.Longest,
 		arg.Substrings,
 	)
 	var i CardListMatchingRow
@@ -208,40 +302,26 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 	return i, err
 }
 
-const cardSearchFullText = `-- name: CardSearchFullText :many
-WITH hits AS MATERIALIZED (
-    SELECT c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
-    WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', $1::text)::text, '') || $2::text)::tsquery AND c."Col" <> 'taken'
-), newest AS (
-    SELECT h."Id" FROM (SELECT "Id", "ReceivedAt", "Seq" FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $4::int) h
-    WHERE cardinality($5::text[]) = 0
-        OR (SELECT l."SearchText" LIKE ALL ($5::text[]) FROM tenant."Cards" l WHERE l."Id" = h."Id")
-    LIMIT $6::int
-)
-SELECT r."Id" FROM tenant."Cards" r WHERE r."Id" = ANY(ARRAY(SELECT "Id" FROM newest))
-ORDER BY ts_rank(r."SearchTsv", (SELECT (nullif(plainto_tsquery('russian', $1::text)::text, '') || $2::text)::tsquery)) DESC,
+const cardRank = `-- name: CardRank :many
+SELECT r."Id" FROM tenant."Cards" r WHERE r."Id" = ANY($1::text[])
+ORDER BY ts_rank(r."SearchTsv", (SELECT (nullif(plainto_tsquery('russian', $2::text)::text, '') || $3::text)::tsquery)) DESC,
     r."ReceivedAt" DESC, r."Seq" DESC
-LIMIT $3::int
+LIMIT $4::int
 `
 
-type CardSearchFullTextParams struct {
-	Words       string
-	Suffix      string
-	MaxRows     int32
-	CheckedRows int32
-	Literals    []string
-	RankedRows  int32
+type CardRankParams struct {
+	Ids     []string
+	Words   string
+	Suffix  string
+	MaxRows int32
 }
 
-// The hits are gathered from the index and narrowed down before any large column is read.
-func (q *Queries) CardSearchFullText(ctx context.Context, arg CardSearchFullTextParams) ([]string, error) {
-	rows, err := q.db.Query(ctx, cardSearchFullText,
+func (q *Queries) CardRank(ctx context.Context, arg CardRankParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, cardRank,
+		arg.Ids,
 		arg.Words,
 		arg.Suffix,
 		arg.MaxRows,
-		arg.CheckedRows,
-		arg.Literals,
-		arg.RankedRows,
 	)
 	if err != nil {
 		return nil, err
@@ -263,18 +343,24 @@ func (q *Queries) CardSearchFullText(ctx context.Context, arg CardSearchFullText
 
 const cardSearchSubstring = `-- name: CardSearchSubstring :many
 SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
-WHERE n."Col" <> 'taken' AND n."SearchText" LIKE ALL ($2::text[])
-ORDER BY n."ReceivedAt" DESC, n."Seq" DESC LIMIT $3::int
+WHERE n."Col" <> 'taken' AND CASE WHEN strpos(n."SearchText", $2::text) > 0 THEN n."SearchText" LIKE ALL ($3::text[]) END
+ORDER BY n."ReceivedAt" DESC, n."Seq" DESC LIMIT $4::int
 `
 
 type CardSearchSubstringParams struct {
 	SubstringRows int32
+	Longest       string
 	Substrings    []string
 	MaxRows       int32
 }
 
 func (q *Queries) CardSearchSubstring(ctx context.Context, arg CardSearchSubstringParams) ([]string, error) {
-	rows, err := q.db.Query(ctx, cardSearchSubstring, arg.SubstringRows, arg.Substrings, arg.MaxRows)
+	rows, err := q.db.Query(ctx, cardSearchSubstring,
+		arg.SubstringRows,
+		arg.Longest,
+		arg.Substrings,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, err
 	}

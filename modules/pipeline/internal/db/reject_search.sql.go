@@ -171,7 +171,8 @@ WITH full_text AS MATERIALIZED (
     SELECT n."Id", n."RejectedAt", -2
     FROM (SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "SearchTsv", "SearchText" FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT $9::int) n
     WHERE ($5::text = '' OR n."Stage" = $5::text) AND ($6::text = '' OR $6::text IN (n."DialogId", n."ChannelName", n."ChannelHandle"))
-        AND n."SearchText" LIKE ALL ($10::text[]) AND NOT EXISTS (SELECT FROM full_text x WHERE x."Id" = n."Id")
+        AND CASE WHEN strpos(n."SearchText", $10::text) > 0 THEN n."SearchText" LIKE ALL ($11::text[]) END
+        AND NOT EXISTS (SELECT FROM full_text x WHERE x."Id" = n."Id")
 )
 SELECT (SELECT count(*) FROM hits) AS total,
     ARRAY(SELECT "Id" FROM hits ORDER BY rank DESC, "RejectedAt" DESC, "Id" DESC OFFSET $1::int LIMIT $2::int)::text[] AS ids
@@ -187,6 +188,7 @@ type RejectSearchParams struct {
 	Literals      []string
 	RankedRows    int32
 	SubstringRows int32
+	Longest       string
 	Substrings    []string
 }
 
@@ -207,6 +209,7 @@ func (q *Queries) RejectSearch(ctx context.Context, arg RejectSearchParams) (Rej
 		arg.Literals,
 		arg.RankedRows,
 		arg.SubstringRows,
+		arg.Longest,
 		arg.Substrings,
 	)
 	var i RejectSearchRow
