@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,7 +23,7 @@ func TestImportQueuesPostsForTheNextServer(t *testing.T) {
 	require.NoError(t, os.WriteFile(broken, []byte("text,msgId\na,b"), 0o600))
 
 	assert.Regexp(t, `^read 2, queued 1, skipped 1\nMost posts .*--keep-old`, machine.Run("import", export))
-	assert.Equal(t, "read 2, queued 0, skipped 2\n", machine.Run("import", machine.Home, "--keep-old"))
+	assert.Equal(t, "read 2, queued 0, skipped 2", machine.Run("import", machine.Home, "--keep-old"))
 	assert.Contains(t, machine.Refused("import", broken), `broken.csv: Line 2: msgId: "b"`)
 	assert.Contains(t, machine.Refused("import", "absent.csv"), "no such file")
 	assert.Contains(t, machine.Refused("import", "--tenant", "nobody", export), "nobody")
@@ -32,6 +31,6 @@ func TestImportQueuesPostsForTheNextServer(t *testing.T) {
 
 	machine.Serve()
 	assert.Eventually(t, func() bool {
-		return strings.TrimSpace(machine.Run("psql", "--", "-Atc", `SELECT count(*) FROM "Cards"`)) == "1"
+		return machine.Run("psql", "--", "-Atc", `SELECT count(*) FROM "Cards"`) == "1"
 	}, patience, tick)
 }
