@@ -77,6 +77,12 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/rates]
           deny:
             - { pkg: sluice/modules, desc: a base module imports only the platform }
+        classify:
+          files: ["**/modules/classify/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/textparse, sluice/modules/classify]
+          deny:
+            - { pkg: sluice/modules, desc: a domain module imports only base modules and the platform }
         kanban:
           files: ["**/modules/kanban/**"]
           list-mode: lax
@@ -120,6 +126,7 @@ linters:
             - "!**/modules/identity/**"
             - "!**/modules/billing/**"
             - "!**/modules/textparse/**"
+            - "!**/modules/classify/**"
             - "!**/modules/queue/**"
             - "!**/modules/settings/**"
             - "!**/modules/rates/**"

@@ -54,6 +54,13 @@ sql:
         out: modules/alerts/internal/db
   - engine: postgresql
     schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/classify
+    gen:
+      go:
+        <<: *go
+        out: modules/classify/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
     queries: sql/kanban
     gen:
       go:

@@ -21,3 +21,7 @@ ALTER TABLE "Imports" SET SCHEMA tenant;
 ALTER TABLE "Alerts" SET SCHEMA tenant;
 ALTER TABLE "AlertDeliveries" SET SCHEMA tenant;
 ALTER TABLE "AlertPaces" SET SCHEMA tenant;
+ALTER TABLE "Lessons" SET SCHEMA tenant;
+ALTER TABLE "Model" SET SCHEMA tenant;
+ALTER TABLE "LlmSettings" SET SCHEMA tenant;
+ALTER TABLE "LlmUsage" SET SCHEMA tenant;

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -63,6 +64,8 @@ func (p *pass) parseByAI(ctx context.Context, reader Reader, it *item) {
 	case err != nil || strings.TrimSpace(reading.Title) == "":
 		it.tally.AIFail = 1
 	default:
+		// The AI is not told the post's channel, which is no contact.
+		reading.Contacts = slices.DeleteFunc(slices.Clone(reading.Contacts), func(c textparse.Contact) bool { return c.IsChannel(it.ChannelHandle) })
 		it.reading = filledIn(reading, it.reading.Post)
 	}
 }

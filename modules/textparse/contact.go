@@ -86,6 +86,11 @@ func (d *document) contacts(mentions []mention, o Options) []Contact {
 	return contacts
 }
 
+// IsChannel reports whether c is the channel with that handle or link.
+func (c Contact) IsChannel(channel string) bool {
+	return strings.ToLower(c.Value) == ownHandle(channel)
+}
+
 func ownHandle(channel string) string {
 	channel = strings.TrimRight(strings.ToLower(strings.TrimSpace(channel)), "/")
 	return "@" + channel[strings.LastIndexAny(channel, "/@")+1:]

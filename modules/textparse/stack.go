@@ -15,6 +15,13 @@ func CanonicalStack(name string) string {
 	return strings.TrimSpace(name)
 }
 
+// IsTool reports whether name is a spelling of a tool that the parser knows.
+func IsTool(name string) bool {
+	folded := appendFolded(nil, name)
+	_, end := tools.match(folded, 0)
+	return end > 0 && end == len(folded)
+}
+
 // stack lists the tools of the stack line, then those of the rest of the post.
 func (d *document) stack(mentions []mention) []string {
 	var listed, others []string

@@ -149,6 +149,11 @@ func appendItem(list []byte, item string, newItem bool) []byte {
 	return append(list, item...)
 }
 
+// Summary lays out another reader's texts as a card's summary.
+func Summary(company, format, task, requirements, plus, conditions string) string {
+	return joinBlocks([blockCount][]byte{[]byte(company), []byte(format), []byte(task), []byte(requirements), []byte(plus), []byte(conditions)})
+}
+
 // joinBlocks shortens the longest blocks first, so that a long task leaves room for the conditions.
 func joinBlocks(blocks [blockCount][]byte) string {
 	var lines []string

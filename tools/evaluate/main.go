@@ -2,7 +2,8 @@
 // labelled JSON Lines files. It prints each miss and each figure, and exits with 1
 // if a figure is below its target. docs/parser.md describes the files.
 //
-//	go run -C tools ./evaluate /data/posts.jsonl /data/amounts.jsonl /data/pairs.jsonl /data/spam.jsonl
+//	go run -C tools ./evaluate /data
+//	go run -C tools ./evaluate -show /data/posts.jsonl
 package main
 
 import (
@@ -12,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 )
 
 // row is a line of any of the files; the keys that it has tell which.
@@ -33,11 +35,11 @@ func main() {
 	show := flag.Bool("show", false, "print the card of each text, and measure nothing")
 	flag.Parse()
 	if flag.NArg() == 0 {
-		fmt.Fprintln(os.Stderr, "usage: evaluate [-show] file.jsonl...")
+		fmt.Fprintln(os.Stderr, "usage: evaluate [-show] folder|file.jsonl...")
 		os.Exit(2)
 	}
 	r := &report{out: os.Stdout}
-	for _, path := range flag.Args() {
+	for _, path := range files(flag.Args()) {
 		rows, err := readRows(path)
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
@@ -49,6 +51,8 @@ func main() {
 			showCards(r, rows)
 		case first.A != "":
 			measureReposts(r, rows)
+		case first.Label != "":
+			measureLearning(r, rows)
 		case first.Kind != "":
 			measurePosts(r, rows)
 		default:
@@ -58,6 +62,18 @@ func main() {
 	if r.failed {
 		os.Exit(1)
 	}
+}
+
+// files replaces each folder with its JSON Lines files.
+func files(paths []string) (all []string) {
+	for _, path := range paths {
+		inside, _ := filepath.Glob(filepath.Join(path, "*.jsonl")) // a name that is no pattern is a file's
+		if len(inside) == 0 {
+			inside = []string{path}
+		}
+		all = append(all, inside...)
+	}
+	return all
 }
 
 func readRows(path string) ([]row, error) {

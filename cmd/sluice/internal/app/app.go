@@ -14,6 +14,7 @@ import (
 
 	"sluice/modules/alerts"
 	"sluice/modules/billing"
+	"sluice/modules/classify"
 	"sluice/modules/identity"
 	"sluice/modules/kanban"
 	"sluice/modules/pipeline"
@@ -60,6 +61,8 @@ type App struct {
 	Pipeline *pipeline.Service
 	Sources  *sources.Service
 	Alerts   *alerts.Service
+	Learner  *classify.Learner
+	LLM      *classify.LLM
 
 	config  *config.Config
 	logger  *slog.Logger

@@ -5,6 +5,8 @@ import (
 
 	"sluice/modules/alerts"
 	alertsapi "sluice/modules/alerts/api"
+	"sluice/modules/classify"
+	classifyapi "sluice/modules/classify/api"
 	"sluice/modules/kanban"
 	kanbanapi "sluice/modules/kanban/api"
 	"sluice/modules/pipeline"
@@ -31,9 +33,11 @@ func (a *App) joinPipeline(ctx context.Context) {
 		Currencies: rates.Bundled().Currencies(),
 	})
 	a.Kanban = kanban.New()
+	a.Learner, a.LLM = classify.NewLearner(), classify.NewLLM(a.keyring, a.config.OutboundAllow)
+	a.Kanban.Observe(learningModel{a.Learner})
 	a.Pipeline = pipeline.New(pipeline.Config{
 		DB: a.Database.DB, Jobs: a.jobs, Kanban: a.Kanban, Settings: a.Settings, Rates: a.rates, Cleaner: a.cleaner, Logger: a.logger,
-		PumpInterval: a.config.PumpInterval,
+		PumpInterval: a.config.PumpInterval, Model: learningModel{a.Learner}, Classifier: llmClassifier{a.LLM},
 	})
 	a.Alerts = alerts.New(alerts.Config{
 		Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring,
@@ -47,6 +51,7 @@ func (a *App) joinPipeline(ctx context.Context) {
 func (a *App) pipelineSections() []httpapi.Section {
 	sections := []httpapi.Section{settingsapi.Section(a.Database.DB, a.Settings), alertsapi.Section(a.Alerts)}
 	sections = append(sections, kanbanapi.Sections(a.Kanban)...)
+	sections = append(sections, classifyapi.Sections(a.Learner, a.LLM)...)
 	return append(sections, pipelineapi.Sections(a.Pipeline)...)
 }
 
@@ -56,5 +61,6 @@ func (a *App) addPipelineRoutes(routes httpapi.TenantRoutes) {
 	alertsapi.Register(routes.Admin.Repairing(a.cleaner), a.Alerts)
 	ratesapi.Register(member, a.rates)
 	kanbanapi.Register(member, a.Kanban)
+	a.addClassifyRoutes(member, routes.Admin.Repairing(a.cleaner))
 	pipelineapi.Register(member, a.Pipeline, a.config.Demo)
 }
