@@ -23,13 +23,14 @@ run: postgres build ## Build and start Sluice, installing PostgreSQL if it is mi
 test: postgres cc js-sdk ## Run the tests on a real PostgreSQL, under the race detector
 	go test -race -tags jssdk -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
-lint: $(TOOLS)/golangci-lint lint-js ## Lint the Go and JavaScript code
+lint: $(TOOLS)/golangci-lint lint-js lint-web ## Lint the Go, JavaScript and TypeScript code
 	$(TOOLS)/golangci-lint run
 
-generate: $(TOOLS)/sqlc ## Regenerate sqlc's output from sql/ and migrations/
+generate: $(TOOLS)/sqlc ## Regenerate sqlc's output, the OpenAPI document, the typed client and web/dist
 	$(TOOLS)/sqlc generate
+	$(MAKE) generate-web
 
-verify: verify-sqlc verify-migrations ## Check that sqlc's output is fresh and that goose applies the migrations
+verify: verify-sqlc verify-web verify-migrations ## Check that generated files are fresh and that goose applies the migrations
 
 verify-sqlc: $(TOOLS)/sqlc
 	$(TOOLS)/sqlc diff
@@ -56,4 +57,4 @@ cc node:
 
 js-sdk lint-js: | node
 
--include clients.mk
+-include clients.mk web.mk

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs one thing that Sluice or its tests need, unless it is there already.
-# Usage: ensure.sh postgres|cc|node|clients
+# Usage: ensure.sh postgres|cc|node|newnode|chromium|clients
 set -eu
 
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -62,6 +62,16 @@ cc_install() { apt_install gcc libc6-dev; }
 node_present() { have node && have npm; }
 node_install() { apt_install nodejs npm || brew_install node; }
 
+# Vite needs 20.19, which Debian 12 does not have.
+newnode_present() {
+	node_present && node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)'
+}
+newnode_install() { node_install; }
+
+# The names are those that web/tests/support/browser.ts searches.
+chromium_present() { have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome; }
+chromium_install() { apt_install chromium; }
+
 clients_bin=${CLIENTS_BIN:-/usr/bin}
 clients_present() { have "$clients_bin/aws" && "$clients_bin/python3" -c 'import boto3, celery, pycurl' 2>/dev/null; }
 clients_install() { [ "$clients_bin" = /usr/bin ] && apt_install python3-boto3 python3-celery python3-pycurl awscli; }
@@ -70,9 +80,11 @@ case ${1:-} in
 postgres) what="PostgreSQL 15 or newer" ;;
 cc) what="a C compiler, which Go's race detector needs" ;;
 node) what="Node.js and npm, which the JavaScript SDK's test needs" ;;
+newnode) what="Node.js 20.19 or newer, which builds and tests the web app" ;;
+chromium) what="Chromium, which the browser tests drive (CHROMIUM names another browser of its family)" ;;
 clients) what="boto3, Celery, pycurl and the AWS CLI in $clients_bin (CLIENTS_BIN names another folder)" ;;
 *)
-	echo "usage: $0 postgres|cc|node|clients" >&2
+	echo "usage: $0 postgres|cc|node|newnode|chromium|clients" >&2
 	exit 2
 	;;
 esac

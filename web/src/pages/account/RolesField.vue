@@ -1,0 +1,21 @@
+<script setup lang="ts">
+import SwitchField from "@/ui/SwitchField.vue";
+import { t } from "./messages";
+
+const roles = defineModel<string[]>({ required: true });
+
+function set(role: string, on: boolean): void {
+  roles.value = on ? [...roles.value, role] : roles.value.filter((other) => other !== role);
+}
+</script>
+
+<template>
+  <SwitchField
+    v-for="role in ['admin', 'pii-viewer'] as const"
+    :key="role"
+    :label="role"
+    :hint="t(role)"
+    :model-value="roles.includes(role)"
+    @update:model-value="set(role, $event)"
+  />
+</template>

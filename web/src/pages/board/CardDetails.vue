@@ -1,0 +1,100 @@
+<script setup lang="ts">
+import { computed } from "vue";
+import { formatTime } from "@/i18n/format";
+import ChannelName from "@/ui/ChannelName.vue";
+import MarkedText from "@/ui/MarkedText.vue";
+import SafeLink from "@/ui/SafeLink.vue";
+import { useBoard } from "./board";
+import CardContacts from "./CardContacts.vue";
+import CardPay from "./CardPay.vue";
+import { type Card, type Column, titleOf } from "./columns";
+import ColumnSign from "./ColumnSign.vue";
+import { t } from "./messages";
+import { summaryBlocks } from "./summary";
+
+const { card } = defineProps<{ card: Card }>();
+const { columns } = useBoard();
+const column = computed<Column | undefined>(() => columns.value.find(({ id }) => id === card.col));
+</script>
+
+<template>
+  <div class="stack tight">
+    <div class="row wrap">
+      <span v-if="column" class="badge"><ColumnSign :column />{{ column.name }}</span>
+      <span class="badge">{{ t(card.isVacancy ? "hire" : "order") }}</span>
+      <span v-for="level in card.levels" :key="level" class="badge">{{ level }}</span>
+      <span v-if="card.spam" class="badge bad">{{ t("spam") }}</span>
+    </div>
+    <h2 class="verbatim">{{ titleOf(card) }}</h2>
+    <CardPay :card />
+  </div>
+
+  <dl class="facts">
+    <template v-if="card.contacts.length">
+      <dt>{{ t("contacts") }}</dt>
+      <dd><CardContacts :contacts="card.contacts" /></dd>
+    </template>
+    <template v-if="card.stack.length">
+      <dt>{{ t("stack") }}</dt>
+      <dd class="row wrap badges">
+        <span v-for="name in card.stack" :key="name" class="badge">{{ name }}</span>
+      </dd>
+    </template>
+    <template v-if="card.matchHits.length">
+      <dt>{{ t("matched") }}</dt>
+      <dd class="row wrap badges">
+        <span v-for="hit in card.matchHits" :key="hit" class="badge info">{{ hit }}</span>
+      </dd>
+    </template>
+    <dt>{{ t("postedIn") }}</dt>
+    <dd>
+      <SafeLink :to="card.link"><ChannelName :channel="card.ch" :fallback="card.sourceDialogId" /></SafeLink>
+      <div class="muted small">{{ [formatTime(card.receivedAt), card.author].filter(Boolean).join(" · ") }}</div>
+    </dd>
+  </dl>
+
+  <div v-if="card.summary" class="stack summary">
+    <div v-for="({ label, text }, i) in summaryBlocks(card.summary)" :key="i">
+      <h3 v-if="label">{{ t(label) }}</h3>
+      <p class="verbatim">{{ text }}</p>
+    </div>
+  </div>
+
+  <details class="panel">
+    <summary>{{ t("original") }}</summary>
+    <p class="verbatim"><MarkedText :text="card.sourceMsg" :terms="[card.budgetPhrase]" /></p>
+  </details>
+</template>
+
+<style scoped>
+h2 {
+  margin: 4px 0;
+  font-size: 19px;
+  line-height: 26px;
+  letter-spacing: -0.015em;
+}
+h3 {
+  color: var(--muted);
+  font-size: 12px;
+  font-weight: 500;
+}
+.badges {
+  gap: 4px;
+}
+.summary {
+  gap: 12px;
+  padding-top: 20px;
+  border-top: 1px solid var(--line);
+}
+details {
+  background: var(--sunken);
+}
+summary {
+  padding: 8px 12px;
+  border-radius: var(--radius-large);
+  font-weight: 500;
+}
+details p {
+  padding: 0 12px 12px;
+}
+</style>

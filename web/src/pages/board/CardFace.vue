@@ -1,0 +1,78 @@
+<script setup lang="ts">
+import { MessageSquare } from "@lucide/vue";
+import { computed } from "vue";
+import ChannelName from "@/ui/ChannelName.vue";
+import TimeAgo from "@/ui/TimeAgo.vue";
+import { type Card, titleOf } from "./columns";
+import { t } from "./messages";
+import { formatPay } from "./pay";
+import { summaryBlocks } from "./summary";
+
+const { card } = defineProps<{ card: Card }>();
+const budget = computed<Card["budget"]>(() => card.converted ?? card.budget);
+const gist = computed<string>(() =>
+  summaryBlocks(card.summary.slice(0, 240))
+    .map(({ text }) => text)
+    .join(" · "),
+);
+</script>
+
+<template>
+  <div class="face">
+    <div class="row muted small">
+      <ChannelName :channel="card.ch" :fallback="card.sourceDialogId" />
+      <span v-if="card.comments.length" class="row notes" :title="t('comments')"><MessageSquare />{{ card.comments.length }}</span>
+      <TimeAgo class="push" :time="card.receivedAt" />
+    </div>
+    <div class="text">
+      <h3>{{ titleOf(card) }}</h3>
+      <p class="muted">{{ gist }}</p>
+    </div>
+    <div class="row wrap foot">
+      <span v-if="card.spam" class="badge bad">{{ t("spam") }}</span>
+      <span v-if="budget" class="badge good">{{ budget.cur === card.budget?.cur ? "" : "≈ " }}{{ formatPay(budget, true) }}</span>
+      <span v-for="name in card.stack.slice(0, 5)" :key="name" class="badge">{{ name }}</span>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.face {
+  display: flex;
+  flex-direction: column;
+  height: 100%;
+  padding: 7px 12px 10px;
+}
+.notes {
+  flex: none;
+  gap: 3px;
+}
+.notes svg.lucide {
+  width: 12px;
+  height: 12px;
+}
+/* Three lines, which the title takes first. */
+.text {
+  display: -webkit-box;
+  max-height: 57px;
+  margin-top: 2px;
+  overflow: hidden;
+  line-height: 19px;
+  overflow-wrap: anywhere;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 3;
+}
+h3 {
+  font-weight: 550;
+}
+p {
+  font-size: 12.5px;
+}
+/* The badges that do not fit wrap out of sight. */
+.foot {
+  gap: 4px;
+  height: 20px;
+  margin-top: auto;
+  overflow: hidden;
+}
+</style>

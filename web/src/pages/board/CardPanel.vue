@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { Ban, Check, X } from "@lucide/vue";
+import { useQuery } from "@tanstack/vue-query";
+import { onMounted, useTemplateRef, watch } from "vue";
+import { api, at, unwrap } from "@/api/client";
+import { t as common } from "@/i18n/common";
+import AppButton from "@/ui/AppButton.vue";
+import LoadState from "@/ui/LoadState.vue";
+import { useBoard } from "./board";
+import CardComments from "./CardComments.vue";
+import CardDetails from "./CardDetails.vue";
+import { t } from "./messages";
+import MoveMenu from "./MoveMenu.vue";
+
+const { openId, selected, triage, close } = useBoard();
+const root = useTemplateRef<HTMLElement>("root");
+
+const { data: card, error } = useQuery({
+  queryKey: ["card", openId],
+  queryFn: () => unwrap(api.GET("/api/leads/{id}", at({ id: openId.value }))),
+  enabled: () => openId.value !== "",
+  placeholderData: () => (selected.value?.id === openId.value ? selected.value : undefined),
+  gcTime: 0,
+});
+
+// A link, or the Back button, may open a card that is not the selected one.
+watch(card, (shown) => shown && (selected.value = shown), { immediate: true });
+onMounted(() => root.value?.focus());
+</script>
+
+<template>
+  <aside ref="root" tabindex="-1" :aria-label="t('card')">
+    <header class="row">
+      <template v-if="card">
+        <AppButton variant="primary" :icon="Check" :disabled="card.col === 'taken'" aria-keyshortcuts="t" @click="triage(card, 'taken')">{{
+          t("take")
+        }}</AppButton>
+        <AppButton aria-keyshortcuts="x" @click="triage(card, 'trash')">{{ t("notForMe") }}</AppButton>
+        <AppButton :icon="Ban" compact aria-keyshortcuts="s" @click="triage(card, 'trash', true)">{{ t("spam") }}</AppButton>
+        <MoveMenu :card />
+      </template>
+      <AppButton class="push" variant="ghost" :icon="X" :label="common('close')" @click="close" />
+    </header>
+    <LoadState v-if="!card" :error />
+    <div v-else :key="card.id" class="body stack loose">
+      <CardDetails :card />
+      <CardComments :card />
+    </div>
+  </aside>
+</template>
+
+<style scoped>
+aside {
+  display: flex;
+  flex: 0 0 min(500px, 56%);
+  flex-direction: column;
+  min-width: 0;
+  border-left: 1px solid var(--line);
+  background: var(--surface);
+}
+header {
+  flex: none;
+  padding: 10px 12px 10px var(--gutter);
+  border-bottom: 1px solid var(--line);
+}
+.body {
+  flex: 1;
+  padding: 20px var(--gutter) 32px;
+  overflow-y: auto;
+}
+
+@media (width < 760px) {
+  aside {
+    position: fixed;
+    inset: 0;
+    z-index: 10;
+    border: 0;
+  }
+}
+</style>

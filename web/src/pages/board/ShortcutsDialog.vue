@@ -1,0 +1,30 @@
+<script setup lang="ts">
+import { computed } from "vue";
+import { t as common } from "@/i18n/common";
+import AppDialog from "@/ui/AppDialog.vue";
+import { t } from "./messages";
+
+const shortcuts = computed<[string, ...string[]][]>(() => [
+  [t("keyStep"), "J", "K", "↓", "↑"],
+  [t("keySide"), "H", "L", "←", "→"],
+  [t("keyOpen"), "Enter", "Esc"],
+  [t("take"), "T"],
+  [t("notForMe"), "X"],
+  [t("spam"), "S"],
+  [t("keyArchive"), "E"],
+  [t("moveTo"), "M"],
+  [common("undo"), "U"],
+  [t("search"), "/"],
+  [t("shortcuts"), "?"],
+]);
+</script>
+
+<template>
+  <AppDialog :title="t('shortcuts')">
+    <ul class="stack tight">
+      <li v-for="[action, ...keys] in shortcuts" :key="action" class="row">
+        <span class="grow">{{ action }}</span><kbd v-for="key in keys" :key>{{ key }}</kbd>
+      </li>
+    </ul>
+  </AppDialog>
+</template>

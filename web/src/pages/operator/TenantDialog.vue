@@ -1,0 +1,52 @@
+<script setup lang="ts">
+import { useQuery } from "@tanstack/vue-query";
+import { api, type Schemas, unwrap } from "@/api/client";
+import { formatNumber } from "@/i18n/format";
+import AppDialog from "@/ui/AppDialog.vue";
+import LoadState from "@/ui/LoadState.vue";
+import { t } from "./messages";
+import { asOperator } from "./token";
+
+const { tenant } = defineProps<{ tenant: Schemas["Tenant"] }>();
+const dayMs = 86_400_000;
+
+const { data, error } = useQuery({
+  queryKey: ["tenant", tenant.id],
+  async queryFn() {
+    const path = { id: tenant.id };
+    const from = new Date(Date.now() - dayMs).toISOString();
+    const [queues, keys, usage] = await Promise.all([
+      unwrap(api.GET("/admin/tenants/{id}/queues", { params: { path }, ...asOperator() })),
+      unwrap(api.GET("/admin/tenants/{id}/keys", { params: { path }, ...asOperator() })),
+      unwrap(api.GET("/admin/tenants/{id}/usage", { params: { path, query: { from } }, ...asOperator() })),
+    ]);
+    return {
+      queues: queues.items.length,
+      waiting: queues.items.reduce((sum, queue) => sum + queue.visible + queue.in_flight + queue.delayed, 0),
+      keys: keys.items.map((key) => key.access_key),
+      requests: usage.items.reduce((sum, row) => sum + row.requests, 0),
+    };
+  },
+  gcTime: 0,
+});
+</script>
+
+<template>
+  <AppDialog :title="tenant.name">
+    <LoadState v-if="!data" :error />
+    <dl v-else class="facts">
+      <dt>ID</dt>
+      <dd class="mono">{{ tenant.id }}</dd>
+      <dt>{{ t("schema") }}</dt>
+      <dd class="mono">{{ tenant.schema }}</dd>
+      <dt>{{ t("keys") }}</dt>
+      <dd class="mono verbatim">{{ data.keys.join("\n") || "—" }}</dd>
+      <dt>{{ t("queues") }}</dt>
+      <dd>{{ formatNumber(data.queues) }} / {{ formatNumber(tenant.max_queues) }}</dd>
+      <dt>{{ t("waiting") }}</dt>
+      <dd>{{ formatNumber(data.waiting) }}</dd>
+      <dt>{{ t("requests") }}</dt>
+      <dd>{{ formatNumber(data.requests) }}</dd>
+    </dl>
+  </AppDialog>
+</template>

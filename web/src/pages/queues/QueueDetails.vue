@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import { Pencil } from "@lucide/vue";
+import { t as common } from "@/i18n/common";
+import AppButton from "@/ui/AppButton.vue";
+import CodeBlock from "@/ui/CodeBlock.vue";
+import PageSection from "@/ui/PageSection.vue";
+import { t } from "./messages";
+import type { Queue } from "./queues";
+import QueueTags from "./QueueTags.vue";
+
+defineProps<{ queue: Queue }>();
+defineEmits<{ edit: [] }>();
+</script>
+
+<template>
+  <PageSection :title="t('address')">
+    <CodeBlock :text="queue.url" />
+    <CodeBlock :text="queue.arn" />
+  </PageSection>
+  <PageSection :title="t('attributes')">
+    <template #actions
+      ><AppButton :icon="Pencil" @click="$emit('edit')">{{ common("edit") }}</AppButton></template
+    >
+    <dl class="panel padded facts mono">
+      <template v-for="(value, name) in queue.attributes" :key="name">
+        <dt class="verbatim">{{ name }}</dt>
+        <dd>{{ value }}</dd>
+      </template>
+    </dl>
+  </PageSection>
+  <QueueTags :queue />
+</template>

@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import { Undo2 } from "@lucide/vue";
+import { useQuery } from "@tanstack/vue-query";
+import { computed, ref } from "vue";
+import { attempt } from "@/api/action";
+import { api, at, unwrap } from "@/api/client";
+import { liveMs } from "@/api/queries";
+import { formatNumber } from "@/i18n/format";
+import AppButton from "@/ui/AppButton.vue";
+import PageSection from "@/ui/PageSection.vue";
+import TimeAgo from "@/ui/TimeAgo.vue";
+import { t } from "./messages";
+import { type Queue, redrivePolicy, useQueues } from "./queues";
+import RedriveDialog from "./RedriveDialog.vue";
+
+const { queue } = defineProps<{ queue: Queue }>();
+const { data: queues } = useQueues();
+const asking = ref(false);
+const tones = { RUNNING: "info", COMPLETED: "good", CANCELLED: "", FAILED: "bad" } as const;
+
+const feeders = computed<string[]>(
+  () => queues.value?.filter((other) => redrivePolicy(other).target === queue.name).map(({ name }) => name) ?? [],
+);
+
+const { data: latest } = useQuery({
+  queryKey: ["redrives", () => queue.name],
+  queryFn: async () => (await unwrap(api.GET("/api/queues/{name}/redrives", at({ name: queue.name })))).items[0] ?? null,
+  enabled: () => feeders.value.length > 0,
+  refetchInterval: ({ state }) => (state.data?.status === "RUNNING" ? liveMs / 4 : liveMs),
+});
+
+function stop(): void {
+  void attempt(unwrap(api.POST("/api/queues/{name}/redrives/cancel", at({ name: queue.name }))));
+}
+</script>
+
+<template>
+  <PageSection
+    v-if="feeders.length"
+    class="panel padded"
+    :title="t('redriveTitle')"
+    :hint="t('redriveHint', { names: feeders.join(', ') })"
+  >
+    <template #actions>
+      <AppButton v-if="latest?.status === 'RUNNING'" @click="stop">{{ t("stop") }}</AppButton>
+      <AppButton v-else :icon="Undo2" :disabled="queue.visible === 0" @click="asking = true">{{ t("redrive") }}</AppButton>
+    </template>
+    <template v-if="latest">
+      <progress :value="latest.moved" :max="latest.toMove || 1" :aria-label="t('redriveTitle')" />
+      <div class="row wrap">
+        <span class="badge" :class="tones[latest.status]">{{ t(latest.status) }}</span>
+        <span class="numeric">{{ t("moved", { moved: formatNumber(latest.moved), total: formatNumber(latest.toMove) }) }}</span>
+        <TimeAgo class="push muted small" :time="latest.startedAt" />
+      </div>
+      <p v-if="latest.failureReason" class="note bad">{{ latest.failureReason }}</p>
+    </template>
+    <RedriveDialog v-if="asking" :queue @close="asking = false" />
+  </PageSection>
+</template>

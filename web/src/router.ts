@@ -1,0 +1,42 @@
+import { Layers, ListFilter, SquareKanban, UserRound } from "@lucide/vue";
+import type { Component } from "vue";
+import { createRouter, createWebHistory, type RouteRecordRaw } from "vue-router";
+import { t } from "@/shell/messages";
+
+declare module "vue-router" {
+  interface RouteMeta {
+    /** Lists the page in the navigation. */
+    nav?: { label: () => string; icon: Component; group: "leads" | "queues" | "manage" };
+    withoutLogin?: boolean;
+  }
+}
+
+export const pages: RouteRecordRaw[] = [
+  {
+    path: "/board",
+    component: () => import("@/pages/board/BoardView.vue"),
+    meta: { nav: { label: () => t("board"), icon: SquareKanban, group: "leads" } },
+  },
+  {
+    path: "/processing",
+    component: () => import("@/pages/processing/ProcessingView.vue"),
+    meta: { nav: { label: () => t("processing"), icon: ListFilter, group: "leads" } },
+  },
+  {
+    path: "/queues",
+    component: () => import("@/pages/queues/QueuesView.vue"),
+    meta: { nav: { label: () => t("queues"), icon: Layers, group: "queues" } },
+  },
+  { path: "/queues/:name", component: () => import("@/pages/queues/QueueView.vue"), props: true },
+  {
+    path: "/account",
+    component: () => import("@/pages/account/AccountView.vue"),
+    meta: { nav: { label: () => t("account"), icon: UserRound, group: "manage" } },
+  },
+  { path: "/operator", component: () => import("@/pages/operator/OperatorView.vue"), meta: { withoutLogin: true } },
+];
+
+export const router = createRouter({
+  history: createWebHistory(),
+  routes: [{ path: "/", redirect: "/board" }, ...pages, { path: "/:unknown(.*)*", component: () => import("@/shell/NotFoundView.vue") }],
+});

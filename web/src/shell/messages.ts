@@ -1,0 +1,32 @@
+import { defineMessages } from "@/i18n";
+
+export const t = defineMessages("shell", {
+  board: { en: "Board", ru: "Доска" },
+  processing: { en: "Processing", ru: "Обработка" },
+  sources: { en: "Sources", ru: "Источники" },
+  queues: { en: "Queues", ru: "Очереди" },
+  settings: { en: "Settings", ru: "Настройки" },
+  account: { en: "Account", ru: "Аккаунт" },
+  operator: { en: "Operator", ru: "Оператор" },
+  groupLeads: { en: "Leads", ru: "Заявки" },
+  groupQueues: { en: "SQS", ru: "SQS" },
+  groupManage: { en: "Workspace", ru: "Управление" },
+  navigation: { en: "Pages", ru: "Страницы" },
+  more: { en: "More", ru: "Ещё" },
+  skip: { en: "Skip to the content", ru: "Перейти к содержимому" },
+  themeSystem: { en: "System theme", ru: "Системная тема" },
+  themeLight: { en: "Light", ru: "Светлая" },
+  themeDark: { en: "Dark", ru: "Тёмная" },
+  logIn: { en: "Log in", ru: "Войти" },
+  logInTitle: { en: "Log in to Sluice", ru: "Вход в Sluice" },
+  logOut: { en: "Log out", ru: "Выйти" },
+  firstPassword: {
+    en: "The first start printed the password of admin. To set a new one, run:",
+    ru: "Пароль admin был показан при первом запуске. Задать новый:",
+  },
+  expired: { en: "Your session has ended", ru: "Сеанс завершён" },
+  expiredText: { en: "Log in again to carry on where you were.", ru: "Войдите снова, чтобы продолжить с того же места." },
+  disconnected: { en: "The connection to Sluice is lost. Reconnecting…", ru: "Связь с Sluice потеряна. Переподключаемся…" },
+  notFound: { en: "No such page", ru: "Такой страницы нет" },
+  toBoard: { en: "Go to the board", ru: "Перейти к доске" },
+});

@@ -1,0 +1,36 @@
+<script setup lang="ts">
+import { useAction } from "@/api/action";
+import { t } from "@/i18n/common";
+import AppButton from "./AppButton.vue";
+import AppDialog from "./AppDialog.vue";
+import ErrorNote from "./ErrorNote.vue";
+
+/** It closes when `submit` succeeds, and stays as it is, with the error, when that fails. */
+const props = defineProps<{
+  title: string;
+  submitLabel: string;
+  submit: () => Promise<unknown>;
+  danger?: boolean;
+  disabled?: boolean;
+  wide?: boolean;
+}>();
+const emit = defineEmits<{ close: [] }>();
+
+const action = useAction(async () => {
+  await props.submit();
+  emit("close");
+});
+</script>
+
+<template>
+  <AppDialog :title :wide @close="emit('close')">
+    <form class="stack" @submit.prevent="action.run()">
+      <slot />
+      <ErrorNote :error="action.error" />
+      <div class="row">
+        <AppButton class="push" @click="emit('close')">{{ t("cancel") }}</AppButton>
+        <AppButton type="submit" :variant="danger ? 'danger' : 'primary'" :busy="action.busy" :disabled>{{ submitLabel }}</AppButton>
+      </div>
+    </form>
+  </AppDialog>
+</template>
