@@ -88,6 +88,14 @@ sql:
         <<: *go
         out: modules/queue/internal/db
         # pgtype.UUID is kept here: pgx encodes it without a detour through text.
-        overrides:
+        overrides: &hot
           - { db_type: timestamptz, go_type: time.Time }
           - { db_type: timestamptz, nullable: true, go_type: { import: time, type: Time, pointer: true } }
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/operation
+    gen:
+      go:
+        <<: *go
+        out: modules/platform/operation/internal/db
+        overrides: *hot

@@ -8,6 +8,7 @@ ALTER TABLE "MessageGroups" SET SCHEMA tenant;
 ALTER TABLE "Deduplications" SET SCHEMA tenant;
 ALTER TABLE "ReceiveAttempts" SET SCHEMA tenant;
 ALTER TABLE "MoveTasks" SET SCHEMA tenant;
+ALTER TABLE "Operations" SET SCHEMA tenant;
 ALTER TABLE "Settings" SET SCHEMA tenant;
 ALTER TABLE "Boards" SET SCHEMA tenant;
 ALTER TABLE "Cards" SET SCHEMA tenant;

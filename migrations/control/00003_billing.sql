@@ -17,5 +17,14 @@ CREATE TABLE control.usage_writers (
     written_at timestamptz NOT NULL DEFAULT now()
 );
 
+-- One row for each call of sqs_send, until a node adds it to usage. Only inserting
+-- means that an application's transaction locks nothing that another needs.
+CREATE TABLE control.usage_inbox (
+    id        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    tenant_id uuid NOT NULL,
+    used_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    bytes     integer NOT NULL
+) WITH (vacuum_truncate = false);
+
 -- +goose Down
-DROP TABLE control.usage_writers, control.usage;
+DROP TABLE control.usage_inbox, control.usage_writers, control.usage;

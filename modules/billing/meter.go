@@ -102,12 +102,7 @@ func (m *Meter) drain() *db.UsageAddParams {
 		t.mu.Unlock()
 
 		for _, used := range t.lines {
-			batch.TenantIds = append(batch.TenantIds, tenantID.(uuid.UUID))
-			batch.Hours = append(batch.Hours, time.Unix(used.hour*secondsPerHour, 0))
-			batch.Actions = append(batch.Actions, used.action)
-			batch.Requests = append(batch.Requests, used.requests)
-			batch.MsgCounts = append(batch.MsgCounts, used.messages)
-			batch.Bytes = append(batch.Bytes, used.bytes)
+			addLine(&batch, tenantID.(uuid.UUID), used)
 		}
 		return true
 	})
@@ -115,4 +110,13 @@ func (m *Meter) drain() *db.UsageAddParams {
 		return nil
 	}
 	return &batch
+}
+
+func addLine(batch *db.UsageAddParams, tenantID uuid.UUID, used line) {
+	batch.TenantIds = append(batch.TenantIds, tenantID)
+	batch.Hours = append(batch.Hours, time.Unix(used.hour*secondsPerHour, 0))
+	batch.Actions = append(batch.Actions, used.action)
+	batch.Requests = append(batch.Requests, used.requests)
+	batch.MsgCounts = append(batch.MsgCounts, used.messages)
+	batch.Bytes = append(batch.Bytes, used.bytes)
 }

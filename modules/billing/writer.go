@@ -46,6 +46,9 @@ func (m *Meter) writeLoop(ctx context.Context) {
 			return
 		}
 		err := m.Flush(ctx)
+		if err == nil {
+			err = m.foldInbox(ctx)
+		}
 		if err != nil && !failing && ctx.Err() == nil {
 			m.logger.WarnContext(ctx, "usage is kept in memory until it can be written", "error", err)
 		}

@@ -12,9 +12,9 @@ import (
 // replay returns again, with their timeout restarted, the messages of an
 // earlier receive with the same attempt id. It returns none if any has changed.
 func (s *Service) replay(ctx context.Context, q *queue, r *receiver) ([]*db.TenantMessage, error) {
-	var rows []db.TenantMessage
 	err := writePatiently(ctx, q.scope, func(ctx context.Context, tx *postgres.Tx) error {
-		rows = nil
+		r.rows = nil
+		var rows []db.TenantMessage
 		var attempts []db.AttemptLockRow
 		postgres.Collect(tx, db.New(tx).AttemptLock(ctx, one(db.AttemptLockParams{QueueID: q.id, AttemptID: r.attemptID})), &attempts)
 		if err := tx.Flush(ctx); err != nil || len(attempts) == 0 {
@@ -33,18 +33,20 @@ func (s *Service) replay(ctx context.Context, q *queue, r *receiver) ([]*db.Tena
 		slices.SortFunc(rows, func(a, b db.TenantMessage) int {
 			return cmp.Compare(slices.Index(attempt.Seqs, a.Seq), slices.Index(attempt.Seqs, b.Seq))
 		})
+		for i := range rows {
+			r.rows = append(r.rows, &rows[i])
+		}
+		if r.record != nil && len(rows) > 0 {
+			s.operations.InsertTx(ctx, tx, r.record())
+		}
 		return nil
 	})
-	if err != nil || len(rows) == 0 {
+	if err != nil || len(r.rows) == 0 {
 		return nil, err
 	}
 
 	s.announce(q) // the new timeout may be shorter
-	replayed := make([]*db.TenantMessage, len(rows))
-	for i := range rows {
-		replayed[i] = &rows[i]
-	}
-	return replayed, nil
+	return r.rows, nil
 }
 
 // recordAttempt remembers what a receiver with an attempt id was dealt.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/operation"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/queue/internal/db"
 )
@@ -32,7 +33,8 @@ type receiver struct {
 	most      int
 	timeout   int32
 	attemptID string
-	waits     bool // a long poll
+	waits     bool                    // a long poll
+	record    func() operation.Record // nil without an operation id
 
 	// Guarded by the lane's lock.
 	joined  time.Time
@@ -205,7 +207,7 @@ func (l *lane) play(r *round) {
 	if r.queue = l.queue; err == nil {
 		err = r.queue.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 			pinPlans(ctx, tx)
-			return r.run(ctx, tx)
+			return l.service.runRecording(ctx, tx, r)
 		})
 	}
 	if err == nil {
@@ -216,8 +218,11 @@ func (l *lane) play(r *round) {
 		close(w.done)
 	}
 	if err != nil {
-		// After a refusal the writes leave the lane, and the receivers can try again without them.
-		l.answerReceivers(r, err, len(r.writes) > 0 && postgres.IsRolledBack(err))
+		for _, next := range r.receivers {
+			next.rows = nil // dealt before a commit that failed
+		}
+		// After a refusal the writes and any repeats leave the lane, and the receivers can try again without them.
+		l.answerReceivers(r, err, (len(r.writes) > 0 && postgres.IsRolledBack(err)) || operation.IsRepeat(err))
 		return
 	}
 
@@ -232,6 +237,18 @@ func (l *lane) play(r *round) {
 		l.answerReceivers(r, err, false)
 	}
 	l.hintReclaim(ctx, r)
+	l.noticeGroups(ctx, r)
+}
+
+// noticeGroups makes a queue fair whose groups came from sqs_send, which must not lock the queue's row to do so.
+func (l *lane) noticeGroups(ctx context.Context, r *round) {
+	if !slices.ContainsFunc(r.oldest, func(row db.MessageClaimOldestRow) bool { return orZero(row.TenantMessage.GroupId) != "" }) {
+		return
+	}
+	err := r.queue.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return l.service.markGrouped(ctx, tx, r.queue) })
+	if err != nil {
+		l.service.logger.DebugContext(ctx, "left the queue's fairness to its next message", "error", err)
+	}
 }
 
 // refreshQueue follows changes of attributes, which waiting receivers would otherwise miss.
@@ -282,7 +299,7 @@ func (l *lane) answerReceivers(r *round, err error, retry bool) {
 		played := next.inRound
 		next.inRound = false
 		switch {
-		case played && err != nil && !retry && len(next.rows) == 0:
+		case played && err != nil && len(next.rows) == 0 && (!retry || (next.record != nil && operation.IsRepeat(err))):
 			next.err = err
 		case len(next.rows) > 0 || next.leaving:
 		case next.waits:

@@ -5,39 +5,57 @@ import (
 	"time"
 
 	"sluice/modules/identity"
+	"sluice/modules/platform/operation"
+	"sluice/modules/platform/postgres"
 	"sluice/modules/queue/internal/db"
 )
 
 const maxMessagesPerReceive = 10
 
 // Receive takes messages and hides them. A long poll returns as soon as there
-// is one. If ctx ends first, whatever was taken for it is put back.
+// is one. If ctx ends first, whatever was taken for it is put back, unless the
+// caller has an operation id with which to ask again.
 func (s *Service) Receive(ctx context.Context, t *identity.Tenant, name string, options ReceiveOptions) ([]Message, error) {
-	q, err := s.catalog.lookup(ctx, t.Scope, name)
-	if err != nil {
-		return nil, err
-	}
-	r, wait, err := newReceiver(q, options)
-	if err != nil {
-		return nil, err
-	}
+	return once(ctx, s, operation.First, func(record recorder) ([]Message, error) {
+		q, err := s.catalog.lookup(ctx, t.Scope, name)
+		if err != nil {
+			return nil, err
+		}
+		r, wait, err := newReceiver(q, options)
+		if err != nil {
+			return nil, err
+		}
+		if record != nil {
+			r.record = func() operation.Record { return record(s.deliveries(ctx, t, q, r.rows)) }
+		}
 
-	var rows []*db.TenantMessage
-	if r.attemptID != "" {
-		if rows, err = s.replay(ctx, q, r); err != nil {
-			return nil, err
+		var rows []*db.TenantMessage
+		if r.attemptID != "" {
+			if rows, err = s.replay(ctx, q, r); err != nil {
+				return nil, err
+			}
 		}
-	}
-	if len(rows) == 0 {
-		if rows, err = s.await(ctx, q, r, wait); err != nil {
-			return nil, err
+		if len(rows) == 0 {
+			if rows, err = s.await(ctx, q, r, wait); err != nil {
+				return nil, err
+			}
 		}
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil && record == nil:
 			s.release(context.WithoutCancel(ctx), q, rows)
 			return nil, nil
+		case ctx.Err() == nil && record != nil && len(rows) == 0: // a repeat must find nothing too
+			return nil, q.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+				s.operations.InsertTx(ctx, tx, r.record())
+				return nil
+			})
 		}
-	}
+		return s.deliveries(ctx, t, q, rows), nil
+	})
+}
 
+// deliveries opens claimed rows, and gives each a receipt handle.
+func (s *Service) deliveries(ctx context.Context, t *identity.Tenant, q *queue, rows []*db.TenantMessage) []Message {
 	messages := make([]Message, 0, len(rows))
 	for _, row := range rows {
 		message, err := s.unwrap(q.scope, row)
@@ -49,7 +67,7 @@ func (s *Service) Receive(ctx context.Context, t *identity.Tenant, name string, 
 		message.ReceiptHandle, message.SenderID = s.receipts.sign(q, receiptOf(row)), t.AccountID
 		messages = append(messages, message)
 	}
-	return messages, nil
+	return messages
 }
 
 func newReceiver(q *queue, options ReceiveOptions) (*receiver, time.Duration, error) {
@@ -110,7 +128,7 @@ func (s *Service) release(ctx context.Context, q *queue, rows []*db.TenantMessag
 	}
 	w := &write{}
 	for _, row := range rows {
-		w.settlements = append(w.settlements, settlement{receipt: receiptOf(row), action: actionRelease, outcome: new(error)})
+		w.settlements = append(w.settlements, settlement{receipt: receiptOf(row), action: actionRelease, outcome: new(refusal)})
 	}
 	if err := s.commit(ctx, q, w); err != nil {
 		s.logger.WarnContext(ctx, "messages taken for a caller who hung up will return only after their timeout", "error", err)

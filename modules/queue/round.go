@@ -20,7 +20,7 @@ type scan struct {
 }
 
 // round is one transaction on one queue. run queues its statements, and report,
-// after the commit, hands their results to the requests.
+// once they have run, hands their results to the requests.
 type round struct {
 	queue      *queue
 	writes     []*write
@@ -48,6 +48,7 @@ type round struct {
 	looksAgain                 bool        // but its own writes may have freed more
 	claimedCount, claimedBytes int
 	leavesExpiringRows         bool
+	reported                   bool
 }
 
 // candidate is a visible message that a round may claim.
@@ -145,10 +146,14 @@ func (r *round) claimChosen(ctx context.Context, tx *postgres.Tx, hands [][]cand
 }
 
 func (r *round) report() {
+	if r.reported {
+		return
+	}
+	r.reported = true
 	r.reportFirsts()
 	for _, w := range r.writes {
 		for _, s := range w.settlements {
-			*s.outcome = r.outcome(s)
+			*s.outcome = asRefusal(r.outcome(s))
 		}
 	}
 

@@ -6,51 +6,62 @@ import (
 
 	"sluice/modules/identity"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/operation"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/queue/internal/db"
 )
 
 // Send stores a message. It returns once the message is committed.
 func (s *Service) Send(ctx context.Context, t *identity.Tenant, name string, message Outgoing) (Sent, error) {
-	q, err := s.catalog.lookup(ctx, t.Scope, name)
-	if err != nil {
-		return Sent{}, err
-	}
-	e, err := s.wrap(q, message)
-	if err != nil {
-		return Sent{}, err
-	}
-	if err := s.store(ctx, q, one(e)); err != nil {
-		return Sent{}, err
-	}
-	return e.sent, nil
+	return once(ctx, s, operation.AfterFailure, func(record recorder) (Sent, error) {
+		q, err := s.catalog.lookup(ctx, t.Scope, name)
+		if err != nil {
+			return Sent{}, err
+		}
+		e, err := s.wrap(q, message)
+		if err != nil {
+			return Sent{}, err
+		}
+		if err := s.store(ctx, q, &write{envelopes: one(e), record: record.of(&e.sent)}); err != nil {
+			return Sent{}, err
+		}
+		return e.sent, nil
+	})
+}
+
+// sendOutcome is a [SendResult] that can be stored.
+type sendOutcome struct {
+	Sent    *Sent   `json:"sent,omitempty"`
+	Refusal refusal `json:"refusal,omitempty"`
 }
 
 // SendBatch stores, in order and in one commit, those of the messages that are valid.
 func (s *Service) SendBatch(ctx context.Context, t *identity.Tenant, name string, messages []Outgoing) ([]SendResult, error) {
-	q, err := s.catalog.lookup(ctx, t.Scope, name)
+	outcomes, err := once(ctx, s, operation.AfterFailure, func(record recorder) ([]sendOutcome, error) {
+		q, err := s.catalog.lookup(ctx, t.Scope, name)
+		if err != nil {
+			return nil, err
+		}
+		if err := checkBatch(q, messages); err != nil {
+			return nil, err
+		}
+		outcomes := make([]sendOutcome, len(messages))
+		w := &write{envelopes: make([]*envelope, 0, len(messages)), record: record.of(outcomes)}
+		for i, message := range messages {
+			if e, err := s.wrap(q, message); err != nil {
+				outcomes[i].Refusal = asRefusal(err)
+			} else {
+				outcomes[i].Sent, w.envelopes = &e.sent, append(w.envelopes, e)
+			}
+		}
+		return outcomes, s.store(ctx, q, w)
+	})
 	if err != nil {
 		return nil, err
 	}
-	if err := checkBatch(q, messages); err != nil {
-		return nil, err
-	}
-
-	results := make([]SendResult, len(messages))
-	valid := make([]*envelope, 0, len(messages))
-	for i, message := range messages {
-		var e *envelope
-		if e, results[i].Err = s.wrap(q, message); e != nil {
-			valid = append(valid, e)
-		}
-	}
-	if err := s.store(ctx, q, valid); err != nil {
-		return nil, err
-	}
-	for i := range results {
-		if results[i].Err == nil {
-			results[i].Sent, valid = valid[0].sent, valid[1:]
-		}
+	results := make([]SendResult, len(outcomes))
+	for i, outcome := range outcomes {
+		results[i] = SendResult{Sent: orZero(outcome.Sent), Err: asError(outcome.Refusal)}
 	}
 	return results, nil
 }
@@ -73,16 +84,13 @@ func checkBatch(q *queue, messages []Outgoing) error {
 	return nil
 }
 
-func (s *Service) store(ctx context.Context, q *queue, envelopes []*envelope) error {
-	if len(envelopes) == 0 {
-		return nil
-	}
-	if becomesGrouped(q, envelopes) {
+func (s *Service) store(ctx context.Context, q *queue, w *write) error {
+	if becomesGrouped(q, w.envelopes) {
 		if err := q.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return s.markGrouped(ctx, tx, q) }); err != nil {
 			return err
 		}
 	}
-	return s.commit(ctx, q, &write{envelopes: envelopes})
+	return s.commit(ctx, q, w)
 }
 
 // becomesGrouped reports whether the envelopes bring a standard queue its first group.

@@ -16,6 +16,7 @@ import (
 
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/operation"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/secrets"
 	"sluice/modules/queue/internal/db"
@@ -23,21 +24,23 @@ import (
 
 // Config holds what a Service depends on. Every field is required.
 type Config struct {
-	DB      *postgres.DB
-	Keyring *secrets.Keyring
-	Jobs    *jobs.Runner // not yet started: New registers the queue's chores
-	Logger  *slog.Logger
+	DB         *postgres.DB
+	Keyring    *secrets.Keyring
+	Jobs       *jobs.Runner // not yet started: New registers the queue's chores
+	Operations *operation.Store
+	Logger     *slog.Logger
 }
 
 // Service is the one way to queues and messages, for every edge.
 type Service struct {
-	bus      *postgres.Bus
-	keyring  *secrets.Keyring
-	jobs     *jobs.Runner
-	logger   *slog.Logger
-	catalog  *catalog
-	receipts *receiptSigner
-	watches  []watch
+	bus        *postgres.Bus
+	keyring    *secrets.Keyring
+	jobs       *jobs.Runner
+	operations *operation.Store
+	logger     *slog.Logger
+	catalog    *catalog
+	receipts   *receiptSigner
+	watches    []watch
 
 	lanes     sync.Map // queue.key → *lane
 	laneCount atomic.Int64
@@ -56,6 +59,7 @@ func New(config Config) *Service {
 		bus:        config.DB.Bus(),
 		keyring:    config.Keyring,
 		jobs:       config.Jobs,
+		operations: config.Operations,
 		logger:     config.Logger,
 		catalog:    newCatalog(config.DB.Bus()),
 		receipts:   newReceiptSigner(config.Keyring.Derive("receipt handles")),

@@ -13,6 +13,7 @@ import (
 	"sluice/modules/identity"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/operation"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/postgres/pgtest"
 	"sluice/modules/platform/secrets"
@@ -72,7 +73,7 @@ func (n *node) restart() {
 	require.NoError(n.t, err)
 	runner, err := jobs.New(n.db, slog.Default())
 	require.NoError(n.t, err)
-	n.Service = New(Config{DB: n.db, Keyring: keyring, Jobs: runner, Logger: slog.Default()})
+	n.Service = New(Config{DB: n.db, Keyring: keyring, Jobs: runner, Operations: operation.NewStore(n.db, keyring, runner), Logger: slog.Default()})
 }
 
 // create makes a queue from its name and then attribute names and values in turn.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sluice/modules/identity"
+	"sluice/modules/platform/operation"
 )
 
 // settlement ends or extends one delivery.
@@ -13,7 +14,7 @@ type settlement struct {
 
 	action  action
 	timeout int32
-	outcome *error // where the round reports a refusal
+	outcome *refusal // where the round reports it
 }
 
 type action int
@@ -54,23 +55,28 @@ func (s *Service) ChangeVisibility(ctx context.Context, t *identity.Tenant, name
 }
 
 func (s *Service) settle(ctx context.Context, t *identity.Tenant, name string, count int, check func(*queue, int) (settlement, error)) ([]error, error) {
-	q, err := s.catalog.lookup(ctx, t.Scope, name)
+	refusals, err := once(ctx, s, operation.AfterFailure, func(record recorder) ([]refusal, error) {
+		q, err := s.catalog.lookup(ctx, t.Scope, name)
+		if err != nil {
+			return nil, err
+		}
+		refusals := make([]refusal, count)
+		w := &write{settlements: make([]settlement, 0, count), record: record.of(refusals)}
+		for i := range refusals {
+			entry, err := check(q, i)
+			if refusals[i] = asRefusal(err); err == nil {
+				entry.outcome = &refusals[i]
+				w.settlements = append(w.settlements, entry)
+			}
+		}
+		return refusals, s.commit(ctx, q, w)
+	})
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]error, count)
-	valid := make([]settlement, 0, count)
-	for i := range outcomes {
-		entry, err := check(q, i)
-		if outcomes[i] = err; err == nil {
-			entry.outcome = &outcomes[i]
-			valid = append(valid, entry)
-		}
-	}
-	if len(valid) > 0 {
-		if err := s.commit(ctx, q, &write{settlements: valid}); err != nil {
-			return nil, err
-		}
+	outcomes := make([]error, len(refusals))
+	for i, refusal := range refusals {
+		outcomes[i] = asError(refusal)
 	}
 	return outcomes, nil
 }

@@ -3,8 +3,13 @@ package queue
 import (
 	"context"
 
+	"github.com/google/uuid"
+
 	"sluice/modules/platform/postgres"
 )
+
+// topicWatched is how sqs_send says that a tagged queue has messages. The key is a tenant's id.
+const topicWatched = "watched"
 
 // watch ties a tag to the chore that reads the queues that have it.
 type watch struct{ key, value, chore string }
@@ -15,6 +20,11 @@ type watch struct{ key, value, chore string }
 // Call it before the service is used.
 func (s *Service) Watch(key, value, chore string) {
 	s.watches = append(s.watches, watch{key, value, chore})
+	s.bus.Subscribe(topicWatched, func(key string) {
+		if tenant, err := uuid.Parse(key); err == nil {
+			s.jobs.Rouse(tenant, chore, 0)
+		}
+	})
 }
 
 // hintWatchers is part of each transaction that sets a queue's tags.

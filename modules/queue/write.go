@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"sluice/modules/platform/operation"
 	"sluice/modules/platform/postgres"
 )
 
@@ -17,6 +18,7 @@ const (
 type write struct {
 	envelopes   []*envelope
 	settlements []settlement
+	record      func() operation.Record // nil without an operation id
 
 	joined time.Time
 	done   chan struct{}
@@ -40,6 +42,9 @@ func (w *write) supplies(q *queue) bool {
 // commit sends a write down its queue's lane. If the shared transaction was
 // refused, the write is tried on its own, so that a bad or blocked one fails alone.
 func (s *Service) commit(ctx context.Context, q *queue, w *write) error {
+	if w.entries() == 0 {
+		return errNoEffect
+	}
 	w.joined, w.done = time.Now(), make(chan struct{})
 	if _, err := s.join(q, func(l *lane) { l.writes = append(l.writes, w) }); err != nil {
 		return err
@@ -52,7 +57,7 @@ func (s *Service) commit(ctx context.Context, q *queue, w *write) error {
 	var alone *round
 	err := writePatiently(ctx, q.scope, func(ctx context.Context, tx *postgres.Tx) error {
 		alone = &round{queue: q, writes: one(w)}
-		return alone.run(ctx, tx)
+		return s.runRecording(ctx, tx, alone)
 	})
 	if err != nil {
 		return err

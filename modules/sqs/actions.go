@@ -15,37 +15,49 @@ type action struct {
 	name     string
 	newInput func() input
 
-	rootOnly       bool // the Query protocol refuses it on a queue's URL
-	countsMessages bool
+	effect   effect
+	rootOnly bool // the Query protocol refuses it on a queue's URL
 }
+
+// effect is what an action changes.
+type effect int
+
+const (
+	changesQueue effect = iota
+	changesNothing
+	changesMessages
+	addsMessages
+)
+
+func (a action) countsMessages() bool { return a.effect == changesMessages || a.effect == addsMessages }
 
 var actions = byName([]action{
 	{name: "CreateQueue", newInput: newInput[createQueue], rootOnly: true},
-	{name: "ListQueues", newInput: newInput[listQueues], rootOnly: true},
-	{name: "GetQueueUrl", newInput: newInput[getQueueURL]},
+	{name: "ListQueues", newInput: newInput[listQueues], effect: changesNothing, rootOnly: true},
+	{name: "GetQueueUrl", newInput: newInput[getQueueURL], effect: changesNothing},
 	{name: "DeleteQueue", newInput: newInput[deleteQueue]},
 	{name: "PurgeQueue", newInput: newInput[purgeQueue]},
-	{name: "GetQueueAttributes", newInput: newInput[getQueueAttributes]},
+	{name: "GetQueueAttributes", newInput: newInput[getQueueAttributes], effect: changesNothing},
 	{name: "SetQueueAttributes", newInput: newInput[setQueueAttributes]},
 
-	{name: "SendMessage", newInput: newInput[sendMessage], countsMessages: true},
-	{name: "SendMessageBatch", newInput: newInput[sendMessageBatch], countsMessages: true},
-	{name: "ReceiveMessage", newInput: newInput[receiveMessage], countsMessages: true},
-	{name: "DeleteMessage", newInput: newInput[deleteMessage], countsMessages: true},
-	{name: "DeleteMessageBatch", newInput: newInput[deleteMessageBatch], countsMessages: true},
-	{name: "ChangeMessageVisibility", newInput: newInput[changeVisibility], countsMessages: true},
-	{name: "ChangeMessageVisibilityBatch", newInput: newInput[changeVisibilityBatch], countsMessages: true},
+	{name: "SendMessage", newInput: newInput[sendMessage], effect: addsMessages},
+	{name: "SendMessageBatch", newInput: newInput[sendMessageBatch], effect: addsMessages},
+	{name: "ReceiveMessage", newInput: newInput[receiveMessage], effect: changesMessages},
+	{name: "DeleteMessage", newInput: newInput[deleteMessage], effect: changesMessages},
+	{name: "DeleteMessageBatch", newInput: newInput[deleteMessageBatch], effect: changesMessages},
+	{name: "ChangeMessageVisibility", newInput: newInput[changeVisibility], effect: changesMessages},
+	{name: "ChangeMessageVisibilityBatch", newInput: newInput[changeVisibilityBatch], effect: changesMessages},
 
 	{name: "TagQueue", newInput: newInput[tagQueue]},
 	{name: "UntagQueue", newInput: newInput[untagQueue]},
-	{name: "ListQueueTags", newInput: newInput[listQueueTags]},
+	{name: "ListQueueTags", newInput: newInput[listQueueTags], effect: changesNothing},
 	{name: "AddPermission", newInput: newInput[addPermission]},
 	{name: "RemovePermission", newInput: newInput[removePermission]},
 
-	{name: "ListDeadLetterSourceQueues", newInput: newInput[listDeadLetterSources]},
+	{name: "ListDeadLetterSourceQueues", newInput: newInput[listDeadLetterSources], effect: changesNothing},
 	{name: "StartMessageMoveTask", newInput: newInput[startMoveTask]},
 	{name: "CancelMessageMoveTask", newInput: newInput[cancelMoveTask]},
-	{name: "ListMessageMoveTasks", newInput: newInput[listMoveTasks]},
+	{name: "ListMessageMoveTasks", newInput: newInput[listMoveTasks], effect: changesNothing},
 })
 
 func byName(all []action) map[string]action {

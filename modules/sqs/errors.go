@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/operation"
 	"sluice/modules/queue"
 	"sluice/modules/sqs/internal/sigv4"
 )
@@ -57,6 +58,8 @@ var errorShapes = map[string]errorShape{
 	queue.CodeMissingParameter:       {"MissingRequiredParameterException", "MissingParameter", http.StatusBadRequest},
 	queue.CodeReceiptHandleIsInvalid: plainShape(queue.CodeReceiptHandleIsInvalid, http.StatusNotFound),
 	queue.CodeResourceNotFound:       plainShape(queue.CodeResourceNotFound, http.StatusNotFound),
+
+	operation.CodeConflict: plainShape(operation.CodeConflict, http.StatusConflict),
 
 	codeInvalidAction:      {"UnknownOperationException", codeInvalidAction, http.StatusBadRequest},
 	codeMalformedInput:     {"SerializationException", codeMalformedInput, http.StatusBadRequest},

@@ -22,6 +22,7 @@ import (
 
 	"sluice/modules/identity"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/operation"
 	"sluice/modules/queue"
 	"sluice/modules/sqs/internal/sigv4"
 )
@@ -40,9 +41,10 @@ type Usage interface {
 
 // Config holds a handler's collaborators. Only PublicURL is optional.
 type Config struct {
-	Queues *queue.Service
-	Keys   Keys
-	Usage  Usage
+	Queues     *queue.Service
+	Keys       Keys
+	Usage      Usage
+	Operations *operation.Store
 
 	// PublicURL is the base of the queue URLs in answers. Without it they use
 	// the request's host, and https only if this server ends the TLS connection.
@@ -90,16 +92,12 @@ type call struct {
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c := &call{handler: h, queues: h.config.Queues, request: r, protocol: protocolOf(r), action: unknownAction}
 
-	var output any
 	input, err := h.admit(r.Context(), c)
 	if err == nil {
-		output, err = input.run(r.Context(), c)
+		err = c.serve(r.Context(), w, input)
 	}
 	if c.tenant != nil {
 		h.config.Usage.Record(c.tenant.ID, c.action, c.messages, c.bytes)
-	}
-	if err == nil {
-		err = writeResult(w, c.protocol, c.action, output)
 	}
 	if err == nil {
 		h.metrics.succeeded(c.action, c.messages)

@@ -36,7 +36,7 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 	}
 	for name, action := range actions {
 		counters := actionCounters{requests: requests.WithLabelValues(name)}
-		if action.countsMessages {
+		if action.countsMessages() {
 			counters.messages = messages.WithLabelValues(name)
 		}
 		m.byAction[name] = counters

@@ -12,6 +12,19 @@ type onQueue struct {
 	QueueURL string `json:"QueueUrl"`
 }
 
+// queueInput is an input that embeds [onQueue].
+type queueInput interface {
+	queueName(c *call) (string, error)
+	dropHost(c *call)
+}
+
+// dropHost makes the input the same through whichever node's URL it came.
+func (in *onQueue) dropHost(c *call) {
+	if name, err := in.queueName(c); err == nil {
+		in.QueueURL = name
+	}
+}
+
 // queueName finds the queue that the member names, or else the request's path.
 // Only the last two segments count, so a URL from AWS or from behind a proxy works.
 func (in *onQueue) queueName(c *call) (string, error) {

@@ -94,5 +94,5 @@ func (h *handlers) requireTenant(c *gin.Context) (context.Context, error) {
 }
 
 func withCaller(c *gin.Context, caller *identity.Caller) context.Context {
-	return httpapi.WithTenantID(identity.WithCaller(c.Request.Context(), caller), caller.Tenant.ID)
+	return httpapi.WithTenantID(identity.WithCaller(c.Request.Context(), caller), caller.Tenant.ID, caller.Roles...)
 }

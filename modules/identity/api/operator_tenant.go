@@ -69,7 +69,7 @@ func (h *handlers) addTenantRoutes(operator, tenant *httpapi.Group) {
 	}, h.listTenants)
 	// Not in the tenant's group: repeating a deletion must be able to finish it.
 	httpapi.Handle(operator, httpapi.Route{
-		ID: "deleteTenant", Method: http.MethodDelete, Path: "/tenants/{id}", Summary: "Erase a tenant and all its data",
+		ID: "deleteTenant", Method: http.MethodDelete, Path: "/tenants/{id}", Summary: "Erase a tenant and all its data", Repeat: httpapi.RepeatHarmless,
 	}, h.deleteTenant)
 	httpapi.Handle(tenant, httpapi.Route{
 		ID: "getTenant", Method: http.MethodGet, Summary: "Describe a tenant",

@@ -33,7 +33,9 @@ func (h handlers) addPumpRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "getFunnel", Method: http.MethodGet, Path: "/pipeline/funnel", Summary: "Show where the last day's posts went"}, show(h.service.Funnel))
 	httpapi.Handle(g, httpapi.Route{ID: "getModelStatus", Method: http.MethodGet, Path: "/ml/status", Summary: "Describe the learning model"}, show(h.service.ModelStatus))
 	httpapi.Handle(g, httpapi.Route{ID: "listWaitingPosts", Method: http.MethodGet, Path: "/pipeline/queue", Summary: "List waiting posts, oldest first"}, h.queue)
-	httpapi.Handle(g, httpapi.Route{ID: "tick", Method: http.MethodPost, Path: "/admin/tick", Summary: "Run the storage tick and one pass of the pump"}, h.tick)
+	httpapi.Handle(g, httpapi.Route{
+		ID: "tick", Method: http.MethodPost, Path: "/admin/tick", Summary: "Run the storage tick and one pass of the pump", Repeat: httpapi.RepeatHarmless,
+	}, h.tick)
 	httpapi.Handle(g, httpapi.Route{ID: "rebuildSearch", Method: http.MethodPost, Path: "/admin/fts/rebuild", Summary: "Recreate missing search indexes"}, h.rebuildSearch)
 }
 

@@ -17,6 +17,8 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"sluice/modules/platform/operation"
 )
 
 // The security schemes of the OpenAPI document.
@@ -38,6 +40,8 @@ type Config struct {
 	PublicURL string
 	// Version goes into the OpenAPI document.
 	Version string
+	// Operations keeps the answers to calls with an X-Operation-Id.
+	Operations *operation.Store
 	// Logger gets the errors that callers are not shown. Required.
 	Logger *slog.Logger
 }
@@ -85,7 +89,7 @@ func New(engine *gin.Engine, config Config) (*API, error) {
 		SchemeToken:     {Type: "http", Scheme: "bearer", BearerFormat: "JWT"},
 		schemeOperator:  {Type: "http", Scheme: "bearer"},
 	}
-	root := &Group{api: humagin.New(engine, settings), logger: config.Logger}
+	root := &Group{api: humagin.New(engine, settings), logger: config.Logger, operations: config.Operations}
 
 	document := sync.OnceValues(root.api.OpenAPI().MarshalJSON) // by the first request, every route is there
 	engine.GET("/api/openapi.json", func(c *gin.Context) {

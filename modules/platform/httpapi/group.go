@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
+
+	"sluice/modules/platform/operation"
 )
 
 const (
@@ -24,12 +27,13 @@ type Guard func(c *gin.Context) (context.Context, error)
 
 // Group is a set of routes that share a path prefix and guards.
 type Group struct {
-	api      huma.API
-	logger   *slog.Logger
-	prefix   string
-	guards   []Guard
-	security []map[string][]string
-	params   []*huma.Param // those in the prefix
+	api        huma.API
+	logger     *slog.Logger
+	operations *operation.Store
+	prefix     string
+	guards     []Guard
+	security   []map[string][]string
+	params     []*huma.Param // those in the prefix
 }
 
 // Under returns a group below g whose requests must also pass guard, if it is not
@@ -67,12 +71,14 @@ type Route struct {
 	ChecksBody bool
 	// Upload says that the input embeds an [Upload].
 	Upload bool
+	// Repeat applies to every method but GET.
+	Repeat Repeat
 }
 
 // Handle adds a route to the group. In and Out are huma's input and output
 // structs. A fault that handler returns is shown; any other error is only logged.
 func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *In) (*Out, error)) {
-	operation := huma.Operation{
+	described := huma.Operation{
 		OperationID:      route.ID,
 		Method:           route.Method,
 		Path:             g.prefix + route.Path,
@@ -86,12 +92,15 @@ func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *I
 		Middlewares:      huma.Middlewares{g.runGuards},
 	}
 	if route.Upload {
-		defer func() { g.api.OpenAPI().Paths[operation.Path].Post.RequestBody = uploadDocument }() // afterwards, or huma would read the body
+		defer func() { g.api.OpenAPI().Paths[described.Path].Post.RequestBody = uploadDocument }() // afterwards, or huma would read the body
 	}
-	huma.Register(g.api, operation, func(ctx context.Context, in *In) (*Out, error) {
+	if route.Method != http.MethodGet && route.Repeat != RepeatHarmless {
+		described.Middlewares = append(described.Middlewares, g.once(route.Repeat))
+	}
+	huma.Register(g.api, described, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handler(ctx, in)
 		if err != nil {
-			problem := g.explain(ctx, operation.Path, err)
+			problem := g.explain(ctx, described.Path, err)
 			return nil, huma.ErrorWithHeaders(problem, problem.header)
 		}
 		return out, nil

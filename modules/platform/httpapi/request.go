@@ -35,9 +35,14 @@ type Request struct {
 }
 
 type (
-	requestKey  struct{}
-	tenantIDKey struct{}
+	requestKey struct{}
+	actorKey   struct{}
 )
+
+type actor struct {
+	tenant uuid.UUID
+	rights string
+}
 
 // RequestFrom describes the request of a handler's context.
 func RequestFrom(ctx context.Context) Request {
@@ -45,13 +50,13 @@ func RequestFrom(ctx context.Context) Request {
 	return request
 }
 
-// WithTenantID is for the guards of [TenantRoutes].
-func WithTenantID(ctx context.Context, id uuid.UUID) context.Context {
-	return context.WithValue(ctx, tenantIDKey{}, id)
+// WithTenantID is for the guards of [TenantRoutes]. A stored answer is replayed only to a caller with the same roles.
+func WithTenantID(ctx context.Context, id uuid.UUID, roles ...string) context.Context {
+	return context.WithValue(ctx, actorKey{}, actor{id, strings.Join(roles, " ")})
 }
 
 // TenantID returns the tenant that a request to one of the [TenantRoutes] acts for. It panics on any other.
-func TenantID(ctx context.Context) uuid.UUID { return ctx.Value(tenantIDKey{}).(uuid.UUID) }
+func TenantID(ctx context.Context) uuid.UUID { return ctx.Value(actorKey{}).(actor).tenant }
 
 // BearerToken returns the token of an Authorization: Bearer header, or "".
 func BearerToken(r *http.Request) string {

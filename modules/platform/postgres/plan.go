@@ -12,8 +12,12 @@ const indexedPlans = `SELECT set_config('enable_seqscan', 'off', true), set_conf
 // ReadIndexed is Read on one snapshot, with plans that use an index wherever there is one.
 func (a *access) ReadIndexed(ctx context.Context, fn func(context.Context, Conn) error) error {
 	return a.Read(ctx, func(ctx context.Context, conn Conn) error {
-		defer (&Tx{conn: conn}).rollback(ctx)
-		if _, err := conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; "+indexedPlans); err != nil {
+		prelude := indexedPlans
+		if conn.conn.PgConn().TxStatus() == 'I' { // otherwise the read is enclosed
+			prelude = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; " + prelude
+			defer (&Tx{conn: conn}).rollback(ctx)
+		}
+		if _, err := conn.Exec(ctx, prelude); err != nil {
 			return err
 		}
 		return fn(ctx, conn)

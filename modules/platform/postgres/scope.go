@@ -77,6 +77,9 @@ func (db *DB) newAccess(qualifier string) *access {
 // Read runs fn on a connection, outside any transaction. It must not write.
 // A context without a deadline gets one of five seconds.
 func (a *access) Read(ctx context.Context, fn func(context.Context, Conn) error) error {
+	if joined, err := a.enclosed(ctx, false, func(ctx context.Context, tx *Tx) error { return fn(ctx, tx.conn) }); joined {
+		return err
+	}
 	start := time.Now()
 	defer func() { a.db.readTime.Observe(time.Since(start).Seconds()) }()
 
@@ -88,6 +91,9 @@ func (a *access) Read(ctx context.Context, fn func(context.Context, Conn) error)
 // exhausted, it would wait for itself. A context without a deadline gets one of
 // five seconds.
 func (a *access) Write(ctx context.Context, fn func(context.Context, *Tx) error) error {
+	if joined, err := a.enclosed(ctx, true, fn); joined {
+		return err
+	}
 	start := time.Now()
 	var tx Tx
 	err := a.withConn(ctx, func(ctx context.Context, conn Conn) error {

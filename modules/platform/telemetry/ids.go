@@ -30,6 +30,8 @@ type IDs struct {
 	SpanID string
 	// OperationID is a lower-case UUIDv7: the caller's, or a new one.
 	OperationID string
+	// OperationGiven says that it is the caller's, so that a repeat must change nothing.
+	OperationGiven bool
 	// Lineage holds only what the caller gave.
 	Lineage Lineage
 }
@@ -91,7 +93,7 @@ func RequestIDs(header http.Header) (IDs, error) {
 	if err != nil || len(values) > 1 || len(values[0]) != uuidLength || id.Version() != 7 || id.Variant() != uuid.RFC4122 {
 		return ids, ErrBadOperationID
 	}
-	ids.OperationID = strings.ToLower(values[0])
+	ids.OperationID, ids.OperationGiven = strings.ToLower(values[0]), true
 	return ids, nil
 }
 

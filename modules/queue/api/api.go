@@ -38,6 +38,7 @@ func Register(routes httpapi.TenantRoutes, config Config) {
 	}, h.create)
 	httpapi.Handle(routes.Operator, httpapi.Route{
 		ID: "sendTenantMessage", Method: http.MethodPost, Path: "/queues/{name}/messages", Summary: "Send a message", MaxBodyBytes: maxSendBytes,
+		Repeat: httpapi.RepeatByService,
 	}, h.send)
 	httpapi.Stream(routes.Member, httpapi.Route{
 		ID: "getMetrics", Method: http.MethodGet, Path: "/metrics", Summary: "Scrape the depth and age of the tenant's queues",

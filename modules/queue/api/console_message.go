@@ -54,6 +54,7 @@ func (h handlers) addMessageRoutes(g *httpapi.Group) {
 	const path = "/queues/{name}/messages"
 	httpapi.Handle(g, httpapi.Route{
 		ID: "sendMessage", Method: http.MethodPost, Path: path, Summary: "Send a message", MaxBodyBytes: maxSendBytes,
+		Repeat: httpapi.RepeatByService,
 	}, h.sendMessage)
 	httpapi.Handle(g, httpapi.Route{
 		ID: "browseMessages", Method: http.MethodGet, Path: path, Summary: "Look at messages without receiving them",

@@ -6,6 +6,7 @@ import (
 
 	"sluice/modules/identity"
 	"sluice/modules/platform/httpapi"
+	"sluice/modules/platform/operation"
 	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
 )
@@ -71,7 +72,7 @@ func (h handlers) sendMetered(ctx context.Context, name string, message queue.Ou
 	tenant := identity.CallerFrom(ctx).Tenant
 	message.Lineage = telemetry.IDsFrom(ctx).Lineage
 	sent, err := h.Queues.Send(ctx, tenant, name, message)
-	if err != nil {
+	if err != nil || operation.Replayed(ctx) {
 		h.Meter.Record(tenant.ID, action, 0, 0)
 		return sent, err
 	}

@@ -22,6 +22,7 @@ import (
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/operation"
 	"sluice/modules/platform/postgres/embedded"
 	"sluice/modules/platform/secrets"
 	"sluice/modules/platform/telemetry"
@@ -64,14 +65,15 @@ type App struct {
 	Learner  *classify.Learner
 	LLM      *classify.LLM
 
-	config  *config.Config
-	logger  *slog.Logger
-	metrics *telemetry.Metrics
-	port    *httpserver.Server
-	keyring *secrets.Keyring
-	jobs    *jobs.Runner
-	cleaner *ingress.Cleaner
-	rates   rates.Source
+	config     *config.Config
+	logger     *slog.Logger
+	metrics    *telemetry.Metrics
+	port       *httpserver.Server
+	keyring    *secrets.Keyring
+	jobs       *jobs.Runner
+	operations *operation.Store
+	cleaner    *ingress.Cleaner
+	rates      rates.Source
 
 	// stops undo the start, and run in reverse.
 	stops    []func(context.Context) error

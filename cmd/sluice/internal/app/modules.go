@@ -12,6 +12,7 @@ import (
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/operation"
 	"sluice/modules/queue"
 	queueapi "sluice/modules/queue/api"
 	sourcesapi "sluice/modules/sources/api"
@@ -34,7 +35,8 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	if a.jobs, err = jobs.New(db, a.logger); err != nil {
 		return routes, err
 	}
-	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Logger: a.logger})
+	a.operations = operation.NewStore(db, a.keyring, a.jobs)
+	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Logger: a.logger})
 	a.onStop(func() error { a.Queues.Close(); return nil })
 	a.joinPipeline(ctx)
 	a.joinSources()
@@ -46,7 +48,8 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.onStopWithin(a.jobs.Stop)
 
 	wire := sqs.NewHandler(sqs.Config{
-		Queues: a.Queues, Keys: a.Identity, Usage: a.Billing, PublicURL: a.config.PublicURL, Logger: a.logger, Metrics: a.metrics,
+		Queues: a.Queues, Keys: a.Identity, Usage: a.Billing, Operations: a.operations,
+		PublicURL: a.config.PublicURL, Logger: a.logger, Metrics: a.metrics,
 	})
 	api, err := a.newAPI()
 	return httpserver.Routes{API: api, Web: web.Handler(), SQS: wire, Ping: db.Ping}, err
@@ -59,7 +62,7 @@ func (a *App) newAPI() (http.Handler, error) {
 		return nil, err
 	}
 	api, err := httpapi.New(engine, httpapi.Config{
-		AdminToken: a.config.AdminToken, PublicURL: a.config.PublicURL, Version: Version(), Logger: a.logger,
+		AdminToken: a.config.AdminToken, PublicURL: a.config.PublicURL, Version: Version(), Operations: a.operations, Logger: a.logger,
 	})
 	if err != nil {
 		return nil, err

@@ -164,18 +164,18 @@ func (c *cluster) start(ctx context.Context) (<-chan error, error) {
 
 // arguments are the settings that postgresql.conf must not change.
 func (c *cluster) arguments() []string {
-	fsync := "on"
-	if c.config.Disposable {
-		fsync = "off"
-	}
-	return []string{
+	arguments := []string{
 		"-c", "listen_addresses=",
 		"-c", "port=" + port,
 		"-c", "unix_socket_directories=.",
-		"-c", "fsync=" + fsync,
 		"-c", "synchronous_commit=on",
 		"-c", "sluice.folder=" + c.dir, // only so that ps shows whose postmaster this is
 	}
+	if c.config.Disposable {
+		// Parallel tests run many servers on it, each with a pool of its own.
+		return append(arguments, "-c", "fsync=off", "-c", "max_connections=500")
+	}
+	return append(arguments, "-c", "fsync=on")
 }
 
 // stop asks for a fast shutdown, which ends sessions and writes a checkpoint.

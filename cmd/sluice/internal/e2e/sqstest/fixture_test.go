@@ -130,6 +130,8 @@ func statusOf(code string) int {
 		return 404
 	case legacy + "PurgeQueueInProgress", "OverLimit", "MissingAuthenticationToken", "InvalidClientTokenId", "SignatureDoesNotMatch":
 		return 403
+	case "OperationIdConflict":
+		return 409
 	default:
 		return 400
 	}

@@ -1,0 +1,88 @@
+package apitest
+
+import (
+	"encoding/json"
+	"sync"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"sluice/cmd/sluice/internal/apptest"
+)
+
+func (c client) asOneOperation() client {
+	return c.with("X-Operation-Id", uuid.Must(uuid.NewV7()).String())
+}
+
+func TestARepeatedCallTakesEffectOnce(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t, apptest.Settings{"SLUICE_PUMP_INTERVAL": "0"})
+	nodes := []*apptest.Server{server, server.StartNode(t)}
+	key := server.NewTenant(t)
+	member := anonymous(t, server).key(key)
+	operator(t, server).must(201, "POST "+tenantPath(key)+"/queues", `{"name":"q"}`)
+
+	for _, c := range []struct {
+		as          client
+		route, body string
+	}{
+		{member, "POST /api/keys", `{}`},
+		{member, "POST /api/users", credentials("ann", password)},
+		{member, "POST /api/boards", `{"name":"Go"}`},
+		{member, "POST /api/pipeline/ingest", `{"text":"Ищем разработчика на Go"}`},
+		{operator(t, server), "POST " + tenantPath(key) + "/queues/q/messages", `{"body":"x"}`},
+	} {
+		once := c.as.asOneOperation()
+		var (
+			callers  sync.WaitGroup
+			answers  [12]answer
+			replayed int
+		)
+		for i := range answers {
+			callers.Go(func() { answers[i] = once.on(nodes[i%2]).do(c.route, c.body) })
+		}
+		callers.Wait()
+		require.Less(t, answers[0].status, 300, "%s: %s", c.route, answers[0].text)
+		for _, got := range answers {
+			assert.Equal(t, answers[0].status, got.status, c.route)
+			assert.Equal(t, answers[0].text, got.text, c.route)
+			assert.Equal(t, "application/json", got.header.Get("Content-Type"), c.route)
+			replayed += len(got.header.Values("X-Operation-Replayed"))
+		}
+		assert.Equal(t, len(answers)-1, replayed, c.route)
+		assert.Equal(t, "OperationIdConflict", once.must(409, c.route, `{"body":"y","name":"other"}`).field("code"), c.route)
+	}
+	assert.Len(t, member.must(200, "GET /api/keys").list("items"), 2)
+	assert.Len(t, member.must(200, "GET /api/pipeline/queue").list("items"), 1)
+}
+
+func TestAnEffectDoesNotCommitWithoutItsOperation(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	key := server.NewTenant(t)
+	member := anonymous(t, server).key(key)
+	once := member.asOneOperation()
+	conn, err := pgx.Connect(t.Context(), server.DatabaseURL)
+	require.NoError(t, err)
+	defer conn.Close(t.Context())
+	alter := func(change string) {
+		_, err := conn.Exec(t.Context(), "ALTER TABLE "+key.Tenant.Schema()+`."Operations" `+change)
+		require.NoError(t, err)
+	}
+
+	alter(`ADD CONSTRAINT no_answers CHECK ("Sealed" = '')`)
+	once.must(500, "POST /api/keys", `{"roles":[]}`)
+	assert.Len(t, member.must(200, "GET /api/keys").list("items"), 1)
+	alter("DROP CONSTRAINT no_answers")
+
+	once.must(400, "POST /api/keys", `{"roles":["king"]}`)
+	first := once.must(201, "POST /api/keys", `{"roles":["admin"],"unknown":1}`)
+	assert.Equal(t, first.text, once.must(201, "POST /api/keys", `{ "unknown": 1, "roles": ["admin"] }`).text)
+
+	var made struct{ AccessKey, SecretKey string }
+	require.NoError(t, json.Unmarshal([]byte(first.text), &made))
+	once.basic(made.AccessKey, made.SecretKey).must(409, "POST /api/keys", `{"roles":["admin"],"unknown":1}`) // it has fewer roles
+}

@@ -1,0 +1,110 @@
+package httpapi
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/google/uuid"
+
+	"sluice/modules/platform/operation"
+	"sluice/modules/platform/telemetry"
+)
+
+// Repeat says how a route that changes a tenant's data honours X-Operation-Id.
+type Repeat int
+
+const (
+	// RepeatEnclosed runs the whole handler in one transaction with the id.
+	RepeatEnclosed Repeat = iota
+	// RepeatByService leaves the id in the context, for a service that uses [operation.Once].
+	RepeatByService
+	// RepeatHarmless ignores the id: the route changes nothing, or spans many transactions and is safe to repeat.
+	RepeatHarmless
+)
+
+// recorded is an answer as it is stored.
+type recorded struct {
+	Status int         `json:"status"`
+	Header http.Header `json:"header"`
+	Body   []byte      `json:"body"`
+}
+
+var errRefused = errors.New("the handler refused the request")
+
+// once runs after the guards, so a repeat needs the same rights as the first call.
+func (g *Group) once(repeat Repeat) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		ids := telemetry.IDsFrom(ctx.Context())
+		actor, forTenant := ctx.Context().Value(actorKey{}).(actor)
+		if !ids.OperationGiven || !forTenant {
+			next(ctx)
+			return
+		}
+		// One byte past the limit is enough for huma to refuse the body.
+		body, err := io.ReadAll(io.LimitReader(ctx.BodyReader(), ctx.Operation().MaxBodyBytes+1))
+		if err != nil {
+			g.refuse(ctx, errBodyUnread.Because(err))
+			return
+		}
+		url := ctx.URL()
+		op := operation.New(actor.tenant, uuid.MustParse(ids.OperationID), bytes.Clone(body), ctx.Method(), url.Path, url.Query().Encode(), actor.rights)
+
+		record := func(inner context.Context) (recorded, error) {
+			r := &recorder{humaContext: huma.WithContext(ctx, inner), request: bytes.NewReader(body), header: http.Header{}}
+			next(r)
+			answer := recorded{Status: r.status, Header: r.header, Body: r.body.Bytes()}
+			if r.status >= http.StatusBadRequest {
+				return answer, errRefused
+			}
+			return answer, nil
+		}
+		var answer recorded
+		if repeat == RepeatByService {
+			answer, err = record(operation.With(ctx.Context(), op))
+		} else {
+			answer, err = operation.Enclose(ctx.Context(), g.operations, op, record)
+		}
+		if err != nil && !errors.Is(err, errRefused) {
+			g.refuse(ctx, err)
+			return
+		}
+		if op.Replayed {
+			ctx.SetHeader(operation.ReplayedHeader, "true")
+		}
+		answer.writeTo(ctx)
+	}
+}
+
+func (a recorded) writeTo(ctx huma.Context) {
+	for name, values := range a.Header {
+		for _, value := range values {
+			ctx.AppendHeader(name, value)
+		}
+	}
+	ctx.SetStatus(a.Status)
+	_, _ = ctx.BodyWriter().Write(a.Body) // fails only when the client has gone
+}
+
+type humaContext = huma.Context
+
+// recorder holds an answer back until its transaction has committed.
+type recorder struct {
+	humaContext
+
+	request io.Reader
+	status  int
+	header  http.Header
+	body    bytes.Buffer
+}
+
+func (r *recorder) Unwrap() huma.Context            { return r.humaContext }
+func (r *recorder) BodyReader() io.Reader           { return r.request }
+func (r *recorder) SetStatus(status int)            { r.status = status }
+func (r *recorder) Status() int                     { return r.status }
+func (r *recorder) SetHeader(name, value string)    { r.header.Set(name, value) }
+func (r *recorder) AppendHeader(name, value string) { r.header.Add(name, value) }
+func (r *recorder) BodyWriter() io.Writer           { return &r.body }
