@@ -26,3 +26,7 @@ ALTER TABLE "Lessons" SET SCHEMA tenant;
 ALTER TABLE "Model" SET SCHEMA tenant;
 ALTER TABLE "LlmSettings" SET SCHEMA tenant;
 ALTER TABLE "LlmUsage" SET SCHEMA tenant;
+ALTER TABLE "Fingerprints" SET SCHEMA tenant;
+ALTER TABLE "FingerprintKeys" SET SCHEMA tenant;
+ALTER TABLE "CardCopies" SET SCHEMA tenant;
+ALTER TABLE "WaitingCopies" SET SCHEMA tenant;

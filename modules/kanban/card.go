@@ -30,6 +30,7 @@ type Card struct {
 	ReceivedAt     int64     `json:"receivedAt" doc:"When the post was published."`
 	CreatedAt      int64     `json:"createdAt" doc:"When it became a card."`
 	Comments       []Comment `json:"comments"`
+	AlsoIn         []Copy    `json:"alsoIn" doc:"The other channels in which the post appeared: the first 100."`
 
 	// Lineage is the post's. It is not stored, so only a card that is being added has it.
 	Lineage telemetry.Lineage `json:"-"`
@@ -102,7 +103,7 @@ type Draft struct {
 // Complete gives the card the empty lists and the prevCol that it lacks.
 func (c *Card) Complete() {
 	c.Stack, c.Levels, c.Contacts = list(c.Stack), list(c.Levels), list(c.Contacts)
-	c.MatchHits, c.Comments = list(c.MatchHits), list(c.Comments)
+	c.MatchHits, c.Comments, c.AlsoIn = list(c.MatchHits), list(c.Comments), list(c.AlsoIn)
 	if c.PrevCol == "" {
 		c.PrevCol = Inbox
 	}
@@ -200,6 +201,9 @@ func loadCards(ctx context.Context, q *db.Queries, ids []string) ([]Card, error)
 		}
 		if err := json.Unmarshal(row.Comments, &card.Comments); err != nil {
 			return nil, fmt.Errorf("read the comments of card %s: %w", row.Id, err)
+		}
+		if err := json.Unmarshal([]byte(row.AlsoIn), &card.AlsoIn); err != nil {
+			return nil, fmt.Errorf("read the copies of card %s: %w", row.Id, err)
 		}
 		card.Complete()
 		cards = append(cards, card)

@@ -31,9 +31,12 @@ func (p *pass) reader(ctx context.Context) (Reader, error) {
 }
 
 // classify is the step for filtered posts. It decides every one.
-func (p *pass) classify(ctx context.Context, reader Reader, items []*item) {
-	p.run(items, p.stale, p.parseLocally)
+func (p *pass) classify(ctx context.Context, reader Reader, items []*item) error {
+	p.run(items, p.stale, p.parseLocally, p.takeFingerprint)
 	if reader != nil {
+		if err := p.similar(ctx, items); err != nil { // a repost is not worth a call
+			return err
+		}
 		ctx, cancel := context.WithTimeout(ctx, aiPatience)
 		defer cancel()
 		p.runAtOnce(callsAtOnce, items,
@@ -41,6 +44,7 @@ func (p *pass) classify(ctx context.Context, reader Reader, items []*item) {
 			func(it *item) { p.parseByAI(ctx, reader, it) })
 	}
 	p.run(items, p.budgetRequired, p.cardByClassifier)
+	return p.similar(ctx, items)
 }
 
 func (p *pass) parseLocally(it *item) {

@@ -140,6 +140,13 @@ func (p *pass) storeOutcomes(ctx context.Context, tx *postgres.Tx, items []*item
 	if err := p.storeCards(ctx, tx, accepted); err != nil {
 		return err
 	}
+	if err := storeFingerprints(ctx, q, accepted); err != nil {
+		return err
+	}
+	// Cards are locked before the model, as in a user's move.
+	if err := p.storeCopies(ctx, tx, items); err != nil {
+		return err
+	}
 	if err := p.service.teach(ctx, tx, p.scope, lessons...); err != nil {
 		return err
 	}

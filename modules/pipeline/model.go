@@ -57,6 +57,7 @@ func (p *pass) obey(it *item, prediction Prediction) {
 
 func (p *pass) cardByModel(it *item, prediction Prediction, board string) {
 	p.parseLocally(it)
+	p.takeFingerprint(it)
 	it.reading.Board = board
 	if prediction.Type != "" {
 		it.reading.IsVacancy, it.reading.TypeKnown = prediction.Type == kanban.Hire, true

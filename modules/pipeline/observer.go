@@ -28,6 +28,9 @@ func (o kanbanObserver) CardMoved(ctx context.Context, tx *postgres.Tx, scope *p
 
 // CardsDeleted frees the cards' texts, so that they can come in again.
 func (kanbanObserver) CardsDeleted(ctx context.Context, tx *postgres.Tx, ids []string) error {
+	if err := db.New(tx).FingerprintForget(ctx, ids); err != nil {
+		return err
+	}
 	return db.New(tx).DedupForget(ctx, ids)
 }
 

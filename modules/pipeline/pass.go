@@ -15,6 +15,7 @@ import (
 	"sluice/modules/platform/postgres"
 	"sluice/modules/rates"
 	"sluice/modules/settings"
+	"sluice/modules/textparse"
 )
 
 // item is a queued post, and what the stages have made of it so far.
@@ -25,8 +26,9 @@ type item struct {
 	// now is the database's time when the item was read.
 	now time.Time
 	// original is the item of the same batch that this one repeats.
-	original *item
-	reading  Reading
+	original    *item
+	reading     Reading
+	fingerprint textparse.Fingerprint
 
 	// At most one of refusal and card is set. An item with neither goes on.
 	refusal *refusal
@@ -80,8 +82,7 @@ func (s *Service) runPass(ctx context.Context, held lease, sizes batchSizes) (*p
 		sizes.classify = min(sizes.classify, callsAtOnce)
 	}
 	return p, p.step(ctx, held, statusFiltered, sizes.classify, func(ctx context.Context, items []*item) error {
-		p.classify(ctx, reader, items)
-		return nil
+		return p.classify(ctx, reader, items)
 	})
 }
 

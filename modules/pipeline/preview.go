@@ -34,7 +34,9 @@ func (s *Service) Preview(ctx context.Context, scope *postgres.Scope, text strin
 	if err := p.screen(ctx, []*item{it}); err != nil {
 		return preview, err
 	}
-	p.classify(ctx, nil, []*item{it})
+	if err := p.classify(ctx, nil, []*item{it}); err != nil {
+		return preview, err
+	}
 
 	preview.Verdict = outcomeCard
 	if why := it.refusal; why != nil {

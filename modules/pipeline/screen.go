@@ -21,6 +21,9 @@ func (p *pass) screen(ctx context.Context, items []*item) error {
 	if err := p.predict(ctx, undecided(items)); err != nil {
 		return err
 	}
+	if err := p.similar(ctx, items); err != nil {
+		return err
+	}
 	shareRefusals(items)
 	return nil
 }

@@ -8,8 +8,12 @@ SELECT unnest(@ids::text[]), unnest(@cols::text[]), unnest(@received_ats::timest
 
 -- name: CardLoad :many
 SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "CreatedAt", "Title", "Summary", "SourceMsg", "Contact",
-    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments"
-FROM tenant."Cards" WHERE "Id" = ANY(@ids::text[]);
+    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments",
+    array_to_json(ARRAY(
+        SELECT json_build_object('dialogId', o."DialogId", 'link', o."Link",
+            'ch', json_build_object('name', o."ChannelName", 'handle', o."ChannelHandle", 'hue', o."ChannelHue"))
+        FROM tenant."CardCopies" o WHERE o."CardId" = c."Id" ORDER BY o."SeenAt" LIMIT 100))::text AS also_in
+FROM tenant."Cards" c WHERE "Id" = ANY(@ids::text[]);
 
 -- name: CardLock :one
 SELECT "Col", "PrevCol", "Label", "PrevLabel", jsonb_array_length("Comments") AS comments

@@ -35,6 +35,7 @@ func Sections(service *pipeline.Service) []httpapi.Section {
 			return service.EachReject(ctx, scope, pipeline.RejectFilter{}, emit)
 		}),
 		section("dedup_entries", service.EachDedupEntry),
+		section("fingerprints", service.EachFingerprint),
 		section("pipeline_counts", func(ctx context.Context, scope *postgres.Scope, emit func(any) error) error {
 			status, err := service.ModelStatus(ctx, scope)
 			if err != nil {

@@ -194,8 +194,12 @@ func (q *Queries) CardListAfter(ctx context.Context, seq int64, maxRows int32) (
 
 const cardLoad = `-- name: CardLoad :many
 SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "CreatedAt", "Title", "Summary", "SourceMsg", "Contact",
-    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments"
-FROM tenant."Cards" WHERE "Id" = ANY($1::text[])
+    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments",
+    array_to_json(ARRAY(
+        SELECT json_build_object('dialogId', o."DialogId", 'link', o."Link",
+            'ch', json_build_object('name', o."ChannelName", 'handle', o."ChannelHandle", 'hue', o."ChannelHue"))
+        FROM tenant."CardCopies" o WHERE o."CardId" = c."Id" ORDER BY o."SeenAt" LIMIT 100))::text AS also_in
+FROM tenant."Cards" c WHERE "Id" = ANY($1::text[])
 `
 
 type CardLoadRow struct {
@@ -215,6 +219,7 @@ type CardLoadRow struct {
 	SourceId       string
 	Details        []byte
 	Comments       []byte
+	AlsoIn         string
 }
 
 func (q *Queries) CardLoad(ctx context.Context, ids []string) ([]CardLoadRow, error) {
@@ -243,6 +248,7 @@ func (q *Queries) CardLoad(ctx context.Context, ids []string) ([]CardLoadRow, er
 			&i.SourceId,
 			&i.Details,
 			&i.Comments,
+			&i.AlsoIn,
 		); err != nil {
 			return nil, err
 		}

@@ -15,6 +15,13 @@ type TenantDedupEntry struct {
 	CreatedAt time.Time
 }
 
+type TenantFingerprint struct {
+	Seq    int64
+	LeadId string
+	Keys   []int64
+	Sketch []byte
+}
+
 type TenantQueueItem struct {
 	Id            string
 	DialogId      string
@@ -33,4 +40,9 @@ type TenantQueueItem struct {
 	Lineage       string
 	CreatedAt     time.Time
 	UpdatedAt     time.Time
+}
+
+type TenantWaitingCopy struct {
+	ItemId string
+	Copy   []byte
 }

@@ -1,0 +1,10 @@
+-- The lock passes over a card that is deleted meanwhile, where the foreign key would fail.
+-- name: CopyAdd :exec
+INSERT INTO tenant."CardCopies" ("CardId", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Link")
+SELECT n.card, n.dialog, n.name, n.handle, n.hue, n.link
+FROM (SELECT unnest(@card_ids::text[]) AS card, unnest(@dialog_ids::text[]) AS dialog, unnest(@names::text[]) AS name,
+    unnest(@handles::text[]) AS handle, unnest(@hues::text[]) AS hue, unnest(@links::text[]) AS link) n
+JOIN tenant."Cards" c ON c."Id" = n.card
+WHERE (c."SourceDialogId", coalesce(c."Details" #>> '{ch,name}', '')) <> (n.dialog, n.name)
+FOR KEY SHARE OF c
+ON CONFLICT DO NOTHING;
