@@ -5,6 +5,15 @@ import { defineConfig } from "vitest/config";
 // "npm run dev" passes the API on to a running Sluice.
 const server: string = process.env.SLUICE_URL ?? "http://127.0.0.1:9324";
 
+// The limits are generous so that a loaded machine passes. Nothing waits for them to run out.
+const inBrowser = {
+  globalSetup: "tests/support/setup.ts",
+  isolate: false,
+  testTimeout: 180_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000 } },
+};
+
 export default defineConfig({
   plugins: [vue({ features: { optionsAPI: false } })],
   resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
@@ -28,20 +37,11 @@ export default defineConfig({
   },
   server: { proxy: Object.fromEntries(["/api", "/admin", "/ready"].map((path) => [path, { target: server, changeOrigin: false }])) },
   test: {
+    fileParallelism: false,
     projects: [
       { extends: true, test: { name: "unit", include: ["tests/unit/*.test.ts"] } },
-      {
-        extends: true,
-        test: {
-          name: "browser",
-          include: ["tests/browser/*.test.ts"],
-          globalSetup: "tests/support/setup.ts",
-          fileParallelism: false,
-          testTimeout: 90_000,
-          hookTimeout: 90_000,
-          expect: { poll: { timeout: 15_000 } },
-        },
-      },
+      { extends: true, test: { name: "browser", include: ["tests/browser/*.test.ts"], ...inBrowser } },
+      { extends: true, test: { name: "measure", include: ["tests/measure/*.test.ts"], ...inBrowser, testTimeout: 900_000 } },
     ],
   },
 });

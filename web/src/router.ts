@@ -1,4 +1,4 @@
-import { Layers, ListFilter, SquareKanban, UserRound } from "@lucide/vue";
+import { Layers, ListFilter, Rss, Settings2, SquareKanban, UserRound } from "@lucide/vue";
 import type { Component } from "vue";
 import { createRouter, createWebHistory, type RouteRecordRaw } from "vue-router";
 import { t } from "@/shell/messages";
@@ -23,11 +23,21 @@ export const pages: RouteRecordRaw[] = [
     meta: { nav: { label: () => t("processing"), icon: ListFilter, group: "leads" } },
   },
   {
+    path: "/sources",
+    component: () => import("@/pages/sources/SourcesView.vue"),
+    meta: { nav: { label: () => t("sources"), icon: Rss, group: "leads" } },
+  },
+  {
     path: "/queues",
     component: () => import("@/pages/queues/QueuesView.vue"),
     meta: { nav: { label: () => t("queues"), icon: Layers, group: "queues" } },
   },
   { path: "/queues/:name", component: () => import("@/pages/queues/QueueView.vue"), props: true },
+  {
+    path: "/settings",
+    component: () => import("@/pages/settings/SettingsView.vue"),
+    meta: { nav: { label: () => t("settings"), icon: Settings2, group: "manage" } },
+  },
   {
     path: "/account",
     component: () => import("@/pages/account/AccountView.vue"),

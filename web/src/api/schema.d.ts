@@ -542,6 +542,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/llm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show the LLM's settings and usage */
+        get: operations["getLlm"];
+        /** Set the LLM */
+        put: operations["setLlm"];
+        post?: never;
+        /** Remove the LLM and its key */
+        delete: operations["removeLlm"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/llm/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a sample post read, with the stored settings or with those in the body */
+        post: operations["testLlm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/metrics": {
         parameters: {
             query?: never;
@@ -553,6 +589,40 @@ export interface paths {
         get: operations["getMetrics"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ml/learn": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Teach the model */
+        post: operations["teachModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ml/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make the model forget everything */
+        post: operations["resetModel"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1128,8 +1198,6 @@ export interface components {
             outcome: "added" | "exists" | "refused";
             /** @description Absent if it was refused. */
             source?: components["schemas"]["Source"];
-        } & {
-            [key: string]: unknown;
         };
         AffectedPost: {
             ch: components["schemas"]["Channel"];
@@ -1147,16 +1215,12 @@ export interface components {
             stage: string;
             stageLabel: string;
             title: string;
-        } & {
-            [key: string]: unknown;
         };
         AffectedPosts: {
             /** @description At most 100. */
             items: components["schemas"]["AffectedPost"][];
             /** Format: int64 */
             total: number;
-        } & {
-            [key: string]: unknown;
         };
         Alert: {
             chatId: string;
@@ -1204,8 +1268,6 @@ export interface components {
              * @description Cards not yet sent.
              */
             waiting: number;
-        } & {
-            [key: string]: unknown;
         };
         AlertChange: {
             /** @description Never shown again. */
@@ -1231,15 +1293,11 @@ export interface components {
             /** @description Defaults to UTC. */
             timeZone?: string;
             url?: string;
-        } & {
-            [key: string]: unknown;
         };
         AlertTrial: {
             /** @description Why the receiver did not take it. */
             error: string;
             ok: boolean;
-        } & {
-            [key: string]: unknown;
         };
         Board: {
             /** @description Takes the new cards that its rules accept. */
@@ -1252,8 +1310,6 @@ export interface components {
             rules: components["schemas"]["BoardRules"];
             /** @description Not yet accepted by the user, so the model neither learns nor fills it. */
             suggested: boolean;
-        } & {
-            [key: string]: unknown;
         };
         BoardChange: {
             autoFile?: boolean;
@@ -1263,8 +1319,6 @@ export interface components {
             position?: number;
             rules?: components["schemas"]["BoardRules"];
             suggested?: boolean;
-        } & {
-            [key: string]: unknown;
         };
         BoardDryRun: {
             /**
@@ -1278,8 +1332,6 @@ export interface components {
             lost: components["schemas"]["AffectedPosts"];
             /** @description Every card that the new rules accept. */
             matches: components["schemas"]["AffectedPosts"];
-        } & {
-            [key: string]: unknown;
         };
         BoardList: {
             /** @description Cards by column: inbox, each board's id, taken, archive and trash. */
@@ -1287,8 +1339,6 @@ export interface components {
                 [key: string]: number;
             };
             items: components["schemas"]["Board"][];
-        } & {
-            [key: string]: unknown;
         };
         BoardRules: {
             /** @description The post must have none of these. */
@@ -1303,10 +1353,8 @@ export interface components {
             stack?: string[];
             /** @description hire or order; both or empty for either. */
             type?: string;
-        } & {
-            [key: string]: unknown;
         };
-        Budget: ({
+        Budget: {
             /** @description An ISO code, or USDT. */
             cur: string;
             /** Format: double */
@@ -1315,10 +1363,10 @@ export interface components {
             period: string | null;
             /** Format: double */
             to: number | null;
-        } & {
-            [key: string]: unknown;
-        }) | null;
+        } | null;
         Card: {
+            /** @description The other channels in which the post appeared: the first 100. */
+            alsoIn: components["schemas"]["Copy"][];
             author: string;
             budget: components["schemas"]["Budget"];
             /** @description The words that the budget was read from. */
@@ -1368,49 +1416,35 @@ export interface components {
             stack: string[];
             summary: string;
             title: string;
-        } & {
-            [key: string]: unknown;
         };
         CardMove: {
             col: string;
             /** @description With col trash: it is spam, rather than just not for me. */
             spam?: boolean;
-        } & {
-            [key: string]: unknown;
         };
         CardPage: {
             items: components["schemas"]["Card"][];
             /** Format: int64 */
             total: number;
-        } & {
-            [key: string]: unknown;
         };
         Channel: {
             handle: string;
             /** @description A colour, such as #666. */
             hue: string;
             name: string;
-        } & {
-            [key: string]: unknown;
         };
         ClearedColumn: {
             /** Format: int64 */
             cleared: number;
             ok: boolean;
-        } & {
-            [key: string]: unknown;
         };
         ClearedRejects: {
             /** Format: int64 */
             cleared: number;
             ok: boolean;
-        } & {
-            [key: string]: unknown;
         };
         ColumnChoice: {
             col: string;
-        } & {
-            [key: string]: unknown;
         };
         Comment: {
             /** Format: int64 */
@@ -1418,15 +1452,17 @@ export interface components {
             by: string;
             id: string;
             text: string;
-        } & {
-            [key: string]: unknown;
         };
         Contact: {
             /** @enum {string} */
             type: "tg" | "phone" | "whatsapp" | "email" | "linkedin" | "site";
             value: string;
-        } & {
-            [key: string]: unknown;
+        };
+        Copy: {
+            ch: components["schemas"]["Channel"];
+            dialogId: string;
+            /** @description Leads to the copy; may be empty. */
+            link: string;
         };
         CreatedTenant: {
             access_key: string;
@@ -1442,8 +1478,6 @@ export interface components {
             /** Format: int64 */
             schema_version: number;
             secret_key: string;
-        } & {
-            [key: string]: unknown;
         };
         Credentials: {
             accessKey: string;
@@ -1451,13 +1485,24 @@ export interface components {
             endpoint: string;
             roles: string[];
             secretKey: string;
-        } & {
-            [key: string]: unknown;
+        };
+        DayUsage: {
+            /**
+             * Format: int32
+             * @description Those that count towards the cap: not the ones that the server refused or never got.
+             */
+            calls: number;
+            /** @description As 2026-01-31. */
+            day: string;
+            /** Format: int32 */
+            failures: number;
+            /** Format: int64 */
+            inputTokens: number;
+            /** Format: int64 */
+            outputTokens: number;
         };
         Done: {
             ok: boolean;
-        } & {
-            [key: string]: unknown;
         };
         DryRun: {
             /**
@@ -1469,23 +1514,30 @@ export interface components {
             complete: boolean;
             gained: components["schemas"]["AffectedPosts"];
             lost: components["schemas"]["AffectedPosts"];
-        } & {
-            [key: string]: unknown;
         };
-        Failure: ({
+        Example: {
+            /** @description spam, ham, t:hire, t:order or a board's id. */
+            label: string;
+            text: string;
+            /**
+             * Format: double
+             * @description From -1 to 1; 1 by default. A negative one unlearns.
+             */
+            weight?: number;
+        };
+        Examples: {
+            items: components["schemas"]["Example"][];
+        };
+        Failure: {
             /** Format: int64 */
             at: number;
             code: string;
             detail: string;
-        } & {
-            [key: string]: unknown;
-        }) | null;
+        } | null;
         Found: {
             leads: components["schemas"]["Card"][];
             /** @description Always empty. */
             messages: string[];
-        } & {
-            [key: string]: unknown;
         };
         Funnel: {
             /** Format: int64 */
@@ -1497,16 +1549,12 @@ export interface components {
              * @description Outcomes in this hour and the 24 before it. A returned post has two.
              */
             total: number;
-        } & {
-            [key: string]: unknown;
         };
         FunnelStage: {
             /** Format: int64 */
             count: number;
             stage: string;
             stageLabel: string;
-        } & {
-            [key: string]: unknown;
         };
         Import: {
             /** Format: int64 */
@@ -1545,8 +1593,6 @@ export interface components {
             status: "running" | "done" | "failed";
             /** Format: int64 */
             updatedAt: number;
-        } & {
-            [key: string]: unknown;
         };
         Imported: {
             code?: string;
@@ -1573,8 +1619,6 @@ export interface components {
              * @description Records without text, and posts that were waiting already.
              */
             skipped: number;
-        } & {
-            [key: string]: unknown;
         };
         Ingested: {
             /** @description Null if the post was skipped. */
@@ -1582,92 +1626,97 @@ export interface components {
             ok: boolean;
             /** @description With 200 or more posts waiting, it may be a second old. */
             queue: components["schemas"]["QueueCounts"];
-        } & {
-            [key: string]: unknown;
         };
         Key: {
             accessKey: string;
             /** Format: int64 */
             createdAt: number;
             roles: string[];
-        } & {
-            [key: string]: unknown;
+        };
+        LLM: {
+            /** Format: int32 */
+            callsToday: number;
+            /** Format: int32 */
+            dailyCap: number;
+            hasKey: boolean;
+            lastError: string;
+            /** Format: int64 */
+            lastErrorAt: number | null;
+            model: string;
+            /**
+             * @description Resting is a minute's pause after a run of failed calls.
+             * @enum {string}
+             */
+            state: "off" | "ready" | "capped" | "resting";
+            url: string;
+            /** @description The last 30 days with calls, newest first. */
+            usage: components["schemas"]["DayUsage"][];
+        };
+        LLMChange: {
+            /** @description Left out, the stored key stays, unless the host changes. Empty means none. */
+            apiKey?: string;
+            /**
+             * Format: int32
+             * @description Calls in a UTC day. Left out, it stays; at first it is 500.
+             */
+            dailyCap?: number;
+            model: string;
+            /** @description The API's base, such as https://api.openai.com/v1. A bare host gets /v1. */
+            url: string;
+        };
+        Learned: {
+            /** Format: int64 */
+            examples: number;
+            /** Format: int64 */
+            learned: number;
+            ok: boolean;
+            ready: boolean;
         };
         ListAddition: {
             items: components["schemas"]["Addition"][];
-        } & {
-            [key: string]: unknown;
         };
         ListAlert: {
             items: components["schemas"]["Alert"][];
-        } & {
-            [key: string]: unknown;
         };
         ListImport: {
             items: components["schemas"]["Import"][];
-        } & {
-            [key: string]: unknown;
         };
         ListKey: {
             items: components["schemas"]["Key"][];
-        } & {
-            [key: string]: unknown;
         };
         ListQueue: {
             items: components["schemas"]["Queue"][];
-        } & {
-            [key: string]: unknown;
         };
         ListRedrive: {
             items: components["schemas"]["Redrive"][];
-        } & {
-            [key: string]: unknown;
         };
         ListRejectChannel: {
             items: components["schemas"]["RejectChannel"][];
-        } & {
-            [key: string]: unknown;
         };
         ListSource: {
             items: components["schemas"]["Source"][];
-        } & {
-            [key: string]: unknown;
         };
         ListTenant: {
             items: components["schemas"]["Tenant"][];
-        } & {
-            [key: string]: unknown;
         };
         ListTenantKey: {
             items: components["schemas"]["TenantKey"][];
-        } & {
-            [key: string]: unknown;
         };
         ListTenantQueue: {
             items: components["schemas"]["TenantQueue"][];
-        } & {
-            [key: string]: unknown;
         };
         ListTenantUsage: {
             items: components["schemas"]["TenantUsage"][];
-        } & {
-            [key: string]: unknown;
         };
         ListUsage: {
             items: components["schemas"]["Usage"][];
-        } & {
-            [key: string]: unknown;
         };
         ListUser: {
             items: components["schemas"]["User"][];
-        } & {
-            [key: string]: unknown;
         };
         Login: {
             login: string;
             password: string;
-        } & {
-            [key: string]: unknown;
         };
         Me: {
             accountId: string;
@@ -1681,16 +1730,12 @@ export interface components {
             tenantId: string;
             tenantName: string;
             userId?: string;
-        } & {
-            [key: string]: unknown;
         };
         MessageAttribute: {
             binary_value?: string;
             /** @description String, Number or Binary, with an optional .label. */
             data_type: string;
             string_value?: string;
-        } & {
-            [key: string]: unknown;
         };
         ModelStatus: {
             /** Format: int64 */
@@ -1700,19 +1745,13 @@ export interface components {
             /** Format: int64 */
             mlDecisions: number;
             ready: boolean;
-        } & {
-            [key: string]: unknown;
         };
         NewComment: {
             text: string;
-        } & {
-            [key: string]: unknown;
         };
         NewKey: {
             /** @description None by default, which is enough for SQS. */
             roles?: string[];
-        } & {
-            [key: string]: unknown;
         };
         NewPost: {
             author?: string;
@@ -1733,8 +1772,6 @@ export interface components {
             msgId?: number;
             /** @description Cut to 6000 characters. */
             text?: string;
-        } & {
-            [key: string]: unknown;
         };
         NewQueue: {
             attributes?: {
@@ -1744,8 +1781,6 @@ export interface components {
             tags?: {
                 [key: string]: string;
             };
-        } & {
-            [key: string]: unknown;
         };
         NewQueueMessage: {
             attributes?: components["schemas"]["QueueAttribute"][];
@@ -1754,8 +1789,6 @@ export interface components {
             /** Format: int64 */
             delaySeconds?: number;
             groupId?: string;
-        } & {
-            [key: string]: unknown;
         };
         NewRedrive: {
             /** @description A queue's name. Without it, each message goes back to where it came from. */
@@ -1765,16 +1798,12 @@ export interface components {
              * @description Messages a second.
              */
             rate?: number;
-        } & {
-            [key: string]: unknown;
         };
         NewSources: {
             /** @description Channels' links or handles and feeds' URLs, as pasted: one a line, or with commas. */
             text?: string;
             /** @description A Telegram bot's. */
             token?: string;
-        } & {
-            [key: string]: unknown;
         };
         NewTenant: {
             /** @description With secret_key, the first key; random by default. */
@@ -1793,8 +1822,6 @@ export interface components {
             name: string;
             password?: string;
             secret_key?: string;
-        } & {
-            [key: string]: unknown;
         };
         NewTenantKey: {
             /** @description With secret_key; random by default. */
@@ -1802,8 +1829,6 @@ export interface components {
             /** @description None by default, which is enough for SQS. */
             roles?: string[];
             secret_key?: string;
-        } & {
-            [key: string]: unknown;
         };
         NewTenantQueue: {
             /** @description By their SQS names, such as VisibilityTimeout. */
@@ -1818,21 +1843,15 @@ export interface components {
             tags?: {
                 [key: string]: string;
             };
-        } & {
-            [key: string]: unknown;
         };
         NewUser: {
             login: string;
             password: string;
             roles?: string[];
-        } & {
-            [key: string]: unknown;
         };
         PasswordChange: {
             currentPassword: string;
             newPassword: string;
-        } & {
-            [key: string]: unknown;
         };
         Preview: {
             /** @description The parsed fields, even for a reject. It has no id. */
@@ -1844,21 +1863,15 @@ export interface components {
             stageLabel: string;
             /** @enum {string} */
             verdict: "card" | "reject";
-        } & {
-            [key: string]: unknown;
         };
         PreviewText: {
             text?: string;
-        } & {
-            [key: string]: unknown;
         };
         Problem: {
             /** @description A stable name, for programs. */
             code: string;
             /** @description What went wrong, for people. */
             detail: string;
-        } & {
-            [key: string]: unknown;
         };
         Queue: {
             arn: string;
@@ -1882,8 +1895,6 @@ export interface components {
             url: string;
             /** Format: int64 */
             visible: number;
-        } & {
-            [key: string]: unknown;
         };
         QueueAttribute: {
             binaryValue?: string;
@@ -1891,15 +1902,11 @@ export interface components {
             dataType: string;
             name: string;
             stringValue?: string;
-        } & {
-            [key: string]: unknown;
         };
         QueueChange: {
             attributes: {
                 [key: string]: string;
             };
-        } & {
-            [key: string]: unknown;
         };
         QueueCounts: {
             /**
@@ -1911,8 +1918,6 @@ export interface components {
             new: number;
             /** Format: int64 */
             total: number;
-        } & {
-            [key: string]: unknown;
         };
         QueueMessage: {
             attributes: components["schemas"]["QueueAttribute"][];
@@ -1930,27 +1935,19 @@ export interface components {
             state: "visible" | "inFlight" | "delayed";
             /** Format: int64 */
             visibleAt: number;
-        } & {
-            [key: string]: unknown;
         };
         QueueMessagePage: {
             items: components["schemas"]["QueueMessage"][];
             /** @description Give it as after for the next page. Empty on the last. */
             next: string;
-        } & {
-            [key: string]: unknown;
         };
         QueueTags: {
             tags: {
                 [key: string]: string;
             };
-        } & {
-            [key: string]: unknown;
         };
         QueuedMessage: {
             id: string;
-        } & {
-            [key: string]: unknown;
         };
         QueuedPost: {
             author: string;
@@ -1970,8 +1967,6 @@ export interface components {
             /** @enum {string} */
             status: "new" | "filtered";
             text: string;
-        } & {
-            [key: string]: unknown;
         };
         Rates: {
             /** @description The rates came with Sluice, and were not fetched. */
@@ -1985,8 +1980,6 @@ export interface components {
             roubles: {
                 [key: string]: number;
             };
-        } & {
-            [key: string]: unknown;
         };
         Redrive: {
             destinationArn: string;
@@ -1999,8 +1992,6 @@ export interface components {
             status: "RUNNING" | "COMPLETED" | "CANCELLED" | "FAILED";
             /** Format: int64 */
             toMove: number;
-        } & {
-            [key: string]: unknown;
         };
         Reject: {
             author: string;
@@ -2032,16 +2023,12 @@ export interface components {
             stage: "stale" | "length" | "stop" | "resume" | "type" | "dup" | "similar" | "spam_ml" | "filter_ai" | "spam_ai" | "budget" | "error";
             stageLabel: string;
             text: string;
-        } & {
-            [key: string]: unknown;
         };
         RejectChannel: {
             ch: components["schemas"]["Channel"];
             /** Format: int64 */
             count: number;
             dialogId: string;
-        } & {
-            [key: string]: unknown;
         };
         RejectPage: {
             items: components["schemas"]["Reject"][];
@@ -2051,43 +2038,31 @@ export interface components {
             offset: number;
             /** Format: int64 */
             total: number;
-        } & {
-            [key: string]: unknown;
         };
         ReturnNote: {
             /** @description Cut to 500 characters. */
             reason?: string;
-        } & {
-            [key: string]: unknown;
         };
         Returned: {
             id: string;
             returned: boolean;
             /** Format: int64 */
             returnedAt: number;
-        } & {
-            [key: string]: unknown;
         };
         RulesTrial: {
             /** @description The board whose present rules they would replace; absent for a new board. */
             id?: string;
             rules: components["schemas"]["BoardRules"];
-        } & {
-            [key: string]: unknown;
         };
         SearchReady: {
             ok: boolean;
             ready: boolean;
-        } & {
-            [key: string]: unknown;
         };
         SentMessage: {
             md5_of_body: string;
             md5_of_message_attributes?: string;
             message_id: string;
             sequence_number?: string;
-        } & {
-            [key: string]: unknown;
         };
         Settings: {
             aiEnabled: boolean;
@@ -2119,8 +2094,6 @@ export interface components {
             targetCurrency: string;
             /** @enum {string} */
             wantedType: "both" | "hire" | "order";
-        } & {
-            [key: string]: unknown;
         };
         Source: {
             /** @description An @handle, a feed's URL without its password, or a queue's name. */
@@ -2158,8 +2131,6 @@ export interface components {
             postsRead: number;
             /** @enum {string} */
             status: "new" | "ok" | "failing" | "paused";
-        } & {
-            [key: string]: unknown;
         };
         SourceChange: {
             enabled?: boolean;
@@ -2169,15 +2140,11 @@ export interface components {
             name?: string;
             /** @description A new token of the same bot. */
             token?: string;
-        } & {
-            [key: string]: unknown;
         };
         Stats: {
             queue: components["schemas"]["QueueCounts"];
             /** Format: int64 */
             rejected: number;
-        } & {
-            [key: string]: unknown;
         };
         Tally: {
             /** Format: int64 */
@@ -2204,8 +2171,6 @@ export interface components {
             staged: number;
             /** Format: int64 */
             typeDrop: number;
-        } & {
-            [key: string]: unknown;
         };
         Tenant: {
             account_id: string;
@@ -2219,8 +2184,6 @@ export interface components {
             schema: string;
             /** Format: int64 */
             schema_version: number;
-        } & {
-            [key: string]: unknown;
         };
         TenantKey: {
             access_key: string;
@@ -2229,8 +2192,6 @@ export interface components {
             roles: string[];
             /** @description Only when the key is added. */
             secret_key?: string;
-        } & {
-            [key: string]: unknown;
         };
         TenantMessage: {
             body?: string;
@@ -2247,8 +2208,6 @@ export interface components {
             message_body?: string;
             message_deduplication_id?: string;
             message_group_id?: string;
-        } & {
-            [key: string]: unknown;
         };
         TenantQueue: {
             arn: string;
@@ -2268,8 +2227,6 @@ export interface components {
             url: string;
             /** Format: int64 */
             visible: number;
-        } & {
-            [key: string]: unknown;
         };
         TenantUsage: {
             action: string;
@@ -2284,8 +2241,6 @@ export interface components {
             msg_count: number;
             /** Format: int64 */
             requests: number;
-        } & {
-            [key: string]: unknown;
         };
         Tick: {
             pipeline: components["schemas"]["Tally"];
@@ -2297,8 +2252,6 @@ export interface components {
             /** @description Always empty. */
             reminders: string[];
             storage: components["schemas"]["Tidied"];
-        } & {
-            [key: string]: unknown;
         };
         Tidied: {
             /** Format: int64 */
@@ -2307,8 +2260,15 @@ export interface components {
             purgedRejected: number;
             /** Format: int64 */
             purgedTrash: number;
-        } & {
-            [key: string]: unknown;
+        };
+        Trial: {
+            /** @description Why it failed; empty if it did not. */
+            detail: string;
+            ok: boolean;
+            /** @description What the model made of the sample post. */
+            title: string;
+            /** Format: int64 */
+            tookMs: number;
         };
         Usage: {
             action: string;
@@ -2323,8 +2283,6 @@ export interface components {
             msgCount: number;
             /** Format: int64 */
             requests: number;
-        } & {
-            [key: string]: unknown;
         };
         User: {
             /** Format: int64 */
@@ -2332,21 +2290,15 @@ export interface components {
             id: string;
             login: string;
             roles: string[];
-        } & {
-            [key: string]: unknown;
         };
         UserChange: {
             roles: string[];
-        } & {
-            [key: string]: unknown;
         };
         WaitingPosts: {
             counts: components["schemas"]["QueueCounts"];
             items: components["schemas"]["QueuedPost"][];
             /** Format: int64 */
             rejected: number;
-        } & {
-            [key: string]: unknown;
         };
     };
     responses: never;
@@ -3701,6 +3653,130 @@ export interface operations {
             };
         };
     };
+    getLlm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LLM"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setLlm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LLMChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LLM"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeLlm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LLM"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testLlm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LLMChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getMetrics: {
         parameters: {
             query?: never;
@@ -3716,6 +3792,68 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    teachModel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Examples"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learned"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resetModel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learned"];
+                };
             };
             /** @description Error */
             default: {
@@ -4728,8 +4866,6 @@ export interface operations {
                     targetCurrency?: string;
                     /** @enum {string} */
                     wantedType?: "both" | "hire" | "order";
-                } & {
-                    [key: string]: unknown;
                 };
             };
         };
@@ -4796,8 +4932,6 @@ export interface operations {
                     targetCurrency?: string;
                     /** @enum {string} */
                     wantedType?: "both" | "hire" | "order";
-                } & {
-                    [key: string]: unknown;
                 };
             };
         };

@@ -4,6 +4,8 @@ import { defineMessages } from ".";
 export const t = defineMessages("common", {
   actions: { en: "Actions", ru: "Действия" },
   add: { en: "Add", ru: "Добавить" },
+  adminOnly: { en: "This needs the admin role", ru: "Нужна роль admin" },
+  adminOnlyText: { en: "Ask an admin of this workspace.", ru: "Обратитесь к администратору." },
   cancel: { en: "Cancel", ru: "Отмена" },
   close: { en: "Close", ru: "Закрыть" },
   copy: { en: "Copy", ru: "Копировать" },

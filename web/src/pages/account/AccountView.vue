@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Lock } from "@lucide/vue";
 import { isAdmin } from "@/api/session";
+import { t as common } from "@/i18n/common";
 import { useUrlState } from "@/lib/url";
 import EmptyState from "@/ui/EmptyState.vue";
 import PageFrame from "@/ui/PageFrame.vue";
@@ -20,7 +21,7 @@ const tab = useUrlState().param("tab", "profile");
     <TabLinks :tabs="tabs.map((id) => ({ id, label: t(id) }))" :current="tab" />
     <UsageTab v-if="tab === 'usage'" />
     <ProfileTab v-else-if="tab !== 'users' && tab !== 'keys'" />
-    <EmptyState v-else-if="!isAdmin" :icon="Lock" :title="t('adminOnly')" :text="t('adminOnlyText')" />
+    <EmptyState v-else-if="!isAdmin" :icon="Lock" :title="common('adminOnly')" :text="common('adminOnlyText')" />
     <UsersTab v-else-if="tab === 'users'" />
     <KeysTab v-else />
   </PageFrame>

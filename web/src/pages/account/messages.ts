@@ -6,8 +6,6 @@ export const t = defineMessages("account", {
   users: { en: "Users", ru: "Пользователи" },
   keys: { en: "Access keys", ru: "Ключи доступа" },
   usage: { en: "Usage", ru: "Потребление" },
-  adminOnly: { en: "This needs the admin role", ru: "Нужна роль admin" },
-  adminOnlyText: { en: "Ask an admin of this workspace.", ru: "Обратитесь к администратору." },
   tenant: { en: "Tenant", ru: "Организация" },
   accountId: { en: "Account ID", ru: "ID аккаунта" },
   roles: { en: "Roles", ru: "Роли" },

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { ArrowDownWideNarrow, Download, Keyboard, Plus } from "@lucide/vue";
-import { useQuery } from "@tanstack/vue-query";
 import { computed, ref } from "vue";
-import { api, type Schemas, unwrap } from "@/api/client";
+import { useBoards } from "@/api/boards";
+import type { Schemas } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { isPhone } from "@/lib/media";
 import { useUrlState, withQuery } from "@/lib/url";
@@ -23,7 +23,7 @@ import { useBoardKeys } from "./keys";
 import { t } from "./messages";
 import ShortcutsDialog from "./ShortcutsDialog.vue";
 
-const { data: boards, error } = useQuery({ queryKey: ["boards"], queryFn: () => unwrap(api.GET("/api/boards")) });
+const { data: boards, error } = useBoards();
 const columns = computed<Column[]>(() => (boards.value ? columnsOf(boards.value) : []));
 const board = provideBoard(columns);
 const { search, sort, openId } = board;

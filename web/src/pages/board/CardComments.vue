@@ -28,8 +28,7 @@ const add = useAction(async () => {
   <PageSection :title="t('comments')">
     <div v-for="comment in card.comments" :key="comment.id">
       <div class="row small">
-        <strong>{{ comment.by }}</strong
-        ><TimeAgo class="muted" :time="comment.at" />
+        <strong>{{ comment.by }}</strong><TimeAgo class="muted" :time="comment.at" />
       </div>
       <p class="verbatim">{{ comment.text }}</p>
     </div>

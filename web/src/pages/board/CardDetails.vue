@@ -5,7 +5,7 @@ import ChannelName from "@/ui/ChannelName.vue";
 import MarkedText from "@/ui/MarkedText.vue";
 import SafeLink from "@/ui/SafeLink.vue";
 import { useBoard } from "./board";
-import CardContacts from "./CardContacts.vue";
+import CardFacts from "./CardFacts.vue";
 import CardPay from "./CardPay.vue";
 import { type Card, type Column, titleOf } from "./columns";
 import ColumnSign from "./ColumnSign.vue";
@@ -29,29 +29,23 @@ const column = computed<Column | undefined>(() => columns.value.find(({ id }) =>
     <CardPay :card />
   </div>
 
-  <dl class="facts">
-    <template v-if="card.contacts.length">
-      <dt>{{ t("contacts") }}</dt>
-      <dd><CardContacts :contacts="card.contacts" /></dd>
-    </template>
-    <template v-if="card.stack.length">
-      <dt>{{ t("stack") }}</dt>
-      <dd class="row wrap badges">
-        <span v-for="name in card.stack" :key="name" class="badge">{{ name }}</span>
-      </dd>
-    </template>
-    <template v-if="card.matchHits.length">
-      <dt>{{ t("matched") }}</dt>
-      <dd class="row wrap badges">
-        <span v-for="hit in card.matchHits" :key="hit" class="badge info">{{ hit }}</span>
-      </dd>
-    </template>
+  <CardFacts :card>
     <dt>{{ t("postedIn") }}</dt>
     <dd>
       <SafeLink :to="card.link"><ChannelName :channel="card.ch" :fallback="card.sourceDialogId" /></SafeLink>
       <div class="muted small">{{ [formatTime(card.receivedAt), card.author].filter(Boolean).join(" · ") }}</div>
     </dd>
-  </dl>
+    <template v-if="card.alsoIn.length">
+      <dt>{{ t("alsoIn", card.alsoIn.length) }}</dt>
+      <dd>
+        <ul>
+          <li v-for="copy in card.alsoIn" :key="copy.dialogId">
+            <SafeLink :to="copy.link"><ChannelName :channel="copy.ch" :fallback="copy.dialogId" /></SafeLink>
+          </li>
+        </ul>
+      </dd>
+    </template>
+  </CardFacts>
 
   <div v-if="card.summary" class="stack summary">
     <div v-for="({ label, text }, i) in summaryBlocks(card.summary)" :key="i">
@@ -77,9 +71,6 @@ h3 {
   color: var(--muted);
   font-size: 12px;
   font-weight: 500;
-}
-.badges {
-  gap: 4px;
 }
 .summary {
   gap: 12px;

@@ -21,6 +21,7 @@ const gist = computed<string>(() =>
   <div class="face">
     <div class="row muted small">
       <ChannelName :channel="card.ch" :fallback="card.sourceDialogId" />
+      <span v-if="card.alsoIn.length" :title="t('alsoIn', card.alsoIn.length)">+{{ card.alsoIn.length }}</span>
       <span v-if="card.comments.length" class="row notes" :title="t('comments')"><MessageSquare />{{ card.comments.length }}</span>
       <TimeAgo class="push" :time="card.receivedAt" />
     </div>

@@ -1,0 +1,6 @@
+import { useQuery, type UseQueryReturnType } from "@tanstack/vue-query";
+import { api, type Schemas, unwrap } from "./client";
+
+export function useBoards(): UseQueryReturnType<Schemas["BoardList"], Error> {
+  return useQuery({ queryKey: ["boards"], queryFn: () => unwrap(api.GET("/api/boards")) });
+}

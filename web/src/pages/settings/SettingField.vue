@@ -1,0 +1,26 @@
+<script setup lang="ts">
+import { computed } from "vue";
+import FormField from "@/ui/FormField.vue";
+import SwitchField from "@/ui/SwitchField.vue";
+import WordsField from "@/ui/WordsField.vue";
+import CurrencyField from "./CurrencyField.vue";
+import { change, changes } from "./draft";
+import { hintOf, labelOf, type SettingName, type Settings } from "./fields";
+import { t } from "./messages";
+
+const { name, saved } = defineProps<{ name: SettingName; saved: Settings }>();
+const value = computed<Settings[SettingName]>({ get: () => changes.value[name] ?? saved[name], set: (next) => change(name, next, saved) });
+const texts = computed<{ label: string; hint: string }>(() => ({ label: labelOf(name), hint: hintOf(name) }));
+</script>
+
+<template>
+  <SwitchField v-if="typeof value === 'boolean'" v-model="value" v-bind="texts" />
+  <WordsField v-else-if="Array.isArray(value)" v-model="value" v-bind="texts" />
+  <CurrencyField v-else-if="name === 'targetCurrency' && typeof value === 'string'" v-model="value" v-bind="texts" />
+  <FormField v-else v-slot="field" v-bind="texts" inline>
+    <select v-if="name === 'wantedType'" v-model="value" v-bind="field" class="input fit">
+      <option v-for="kind in ['both', 'hire', 'order'] as const" :key="kind" :value="kind">{{ t(kind) }}</option>
+    </select>
+    <input v-else v-model="value" v-bind="field" class="input short" type="number" min="0" />
+  </FormField>
+</template>

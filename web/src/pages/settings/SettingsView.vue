@@ -1,0 +1,68 @@
+<script setup lang="ts">
+import { computed } from "vue";
+import { useSettings } from "@/api/settings";
+import { useUrlState } from "@/lib/url";
+import LoadState from "@/ui/LoadState.vue";
+import PageFrame from "@/ui/PageFrame.vue";
+import PageSection from "@/ui/PageSection.vue";
+import TabLinks from "@/ui/TabLinks.vue";
+import AlertsTab from "./alerts/AlertsTab.vue";
+import { changes } from "./draft";
+import { type Section, settingsIn } from "./fields";
+import LlmPanel from "./llm/LlmPanel.vue";
+import { t } from "./messages";
+import ModelStatus from "./ModelStatus.vue";
+import SaveBar from "./SaveBar.vue";
+import SettingField from "./SettingField.vue";
+import TryPost from "./TryPost.vue";
+
+const sections: Record<string, Section[]> = {
+  filters: ["refusing", "requiredPay"],
+  cards: ["currency", "archive", "vocabulary"],
+  models: ["learning", "ai"],
+};
+const tabs = ["filters", "cards", "models", "alerts"] as const;
+const asked = useUrlState().param("tab");
+const tab = computed<string>(() => tabs.find((id) => id === asked.value) ?? "filters");
+const { data: saved, error } = useSettings();
+</script>
+
+<template>
+  <PageFrame :title="t('title')">
+    <TabLinks :tabs="tabs.map((id) => ({ id, label: t(id) }))" :current="tab" />
+    <AlertsTab v-if="tab === 'alerts'" />
+    <LoadState v-else-if="!saved" :error />
+    <div v-else class="halves">
+      <div class="stack loose">
+        <PageSection v-for="section in sections[tab]" :key="section" :title="t(section)">
+          <div class="panel divided">
+            <SettingField v-for="name in settingsIn(section)" :key="name" class="padded" :name :saved />
+            <ModelStatus v-if="section === 'learning'" />
+          </div>
+        </PageSection>
+        <LlmPanel v-if="tab === 'models'" />
+      </div>
+      <TryPost class="beside" />
+    </div>
+    <SaveBar v-if="Object.keys(changes).length" />
+  </PageFrame>
+</template>
+
+<style scoped>
+.halves {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  align-items: start;
+  gap: 24px;
+}
+
+@media (width >= 1050px) {
+  .halves {
+    grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+  }
+  .beside {
+    position: sticky;
+    top: var(--gutter);
+  }
+}
+</style>

@@ -1,0 +1,49 @@
+<script lang="ts">
+import { ref } from "vue";
+
+// Outside the component, so that the same post can be tried on every tab.
+const text = ref("");
+</script>
+
+<script setup lang="ts">
+import { keepPreviousData, useQuery } from "@tanstack/vue-query";
+import { api, unwrap } from "@/api/client";
+import { useDebounced } from "@/lib/debounce";
+import AppButton from "@/ui/AppButton.vue";
+import ErrorNote from "@/ui/ErrorNote.vue";
+import PageSection from "@/ui/PageSection.vue";
+import { changes } from "./draft";
+import { t } from "./messages";
+import PostVerdict from "./PostVerdict.vue";
+
+const settled = useDebounced(() => text.value.trim());
+const { data: preview, error } = useQuery({
+  queryKey: ["preview", settled],
+  queryFn: ({ signal }) => unwrap(api.POST("/api/pipeline/preview", { signal, body: { text: settled.value } })),
+  enabled: () => settled.value !== "",
+  placeholderData: keepPreviousData,
+  gcTime: 0,
+});
+</script>
+
+<template>
+  <PageSection :title="t('tryTitle')">
+    <div class="panel padded stack box">
+      <textarea v-model="text" class="input" rows="7" :aria-label="t('postText')" :placeholder="t('tryHint')" />
+      <div v-if="!text">
+        <AppButton @click="text = t('example')">{{ t("useExample") }}</AppButton>
+      </div>
+      <template v-else-if="settled">
+        <ErrorNote :error />
+        <PostVerdict v-if="preview" :preview />
+        <p v-if="Object.keys(changes).length" class="muted small">{{ t("savedOnly") }}</p>
+      </template>
+    </div>
+  </PageSection>
+</template>
+
+<style scoped>
+.box {
+  background: var(--sunken);
+}
+</style>

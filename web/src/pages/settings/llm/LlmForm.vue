@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { PlugZap } from "@lucide/vue";
+import { reactive, ref, watch } from "vue";
+import { useAction } from "@/api/action";
+import { api, type Schemas, unwrap } from "@/api/client";
+import { isAdmin } from "@/api/session";
+import { t as common } from "@/i18n/common";
+import { formatNumber, formatTime } from "@/i18n/format";
+import AppButton from "@/ui/AppButton.vue";
+import { confirm } from "@/ui/confirm";
+import ErrorNote from "@/ui/ErrorNote.vue";
+import FormField from "@/ui/FormField.vue";
+import { toast } from "@/ui/toast";
+import { t } from "./messages";
+
+const { llm } = defineProps<{ llm: Schemas["LLM"] }>();
+const form = reactive({ url: llm.url, model: llm.model, apiKey: "", dailyCap: llm.dailyCap });
+const body = (): Schemas["LLMChange"] => ({ ...form, apiKey: form.apiKey || undefined });
+
+const trial = ref<Schemas["Trial"]>();
+watch(form, () => (trial.value = undefined));
+
+const test = useAction(async () => {
+  trial.value = undefined;
+  trial.value = await unwrap(api.POST("/api/llm/test", { body: body() }));
+});
+
+const save = useAction(async () => {
+  await unwrap(api.PUT("/api/llm", { body: body() }));
+  form.apiKey = "";
+  toast(common("saved"));
+});
+
+// Both buttons submit the form, so that the browser checks its fields for either.
+function submit(event: SubmitEvent): void {
+  test.error = save.error = null;
+  void (event.submitter?.getAttribute("value") === "test" ? test : save).run();
+}
+
+function disconnect(): void {
+  confirm({ title: t("disconnectTitle"), text: t("disconnectText"), label: t("disconnect"), run: () => unwrap(api.DELETE("/api/llm")) });
+}
+</script>
+
+<template>
+  <form class="panel padded stack" @submit.prevent="submit">
+    <fieldset class="pair" :disabled="!isAdmin">
+      <FormField v-slot="field" :label="t('url')">
+        <input v-model.trim="form.url" v-bind="field" class="input" inputmode="url" placeholder="https://api.openai.com/v1" required />
+      </FormField>
+      <FormField v-slot="field" :label="t('model')">
+        <input v-model.trim="form.model" v-bind="field" class="input" autocapitalize="none" autocomplete="off" required />
+      </FormField>
+      <FormField v-slot="field" :label="t('apiKey')" :hint="t(llm.hasKey ? 'keyKept' : 'keyHint')">
+        <input v-model.trim="form.apiKey" v-bind="field" class="input" type="password" autocomplete="new-password" />
+      </FormField>
+      <FormField v-slot="field" :label="t('dailyCap')" :hint="t('callsToday', { count: formatNumber(llm.callsToday) })">
+        <input v-model="form.dailyCap" v-bind="field" class="input" type="number" min="0" required />
+      </FormField>
+    </fieldset>
+    <ErrorNote :error="save.error ?? test.error" />
+    <p v-if="trial" class="note" :class="trial.ok ? 'good' : 'bad'" role="status">
+      {{ trial.ok ? t("works", { ms: formatNumber(trial.tookMs), title: trial.title }) : trial.detail }}
+    </p>
+    <p v-else-if="llm.lastError && llm.lastErrorAt" class="problem small">
+      {{ t("lastError", { time: formatTime(llm.lastErrorAt), error: llm.lastError }) }}
+    </p>
+    <div v-if="isAdmin" class="row wrap">
+      <AppButton type="submit" variant="primary" :busy="save.busy">{{ common("save") }}</AppButton>
+      <AppButton type="submit" value="test" :icon="PlugZap" :busy="test.busy">{{ t("test") }}</AppButton>
+      <AppButton v-if="llm.state !== 'off'" class="push" variant="ghost" @click="disconnect">{{ t("disconnect") }}</AppButton>
+    </div>
+    <p v-else class="muted small">{{ common("adminOnly") }}</p>
+  </form>
+</template>
+
+<style scoped>
+.pair {
+  grid-template-columns: repeat(auto-fit, minmax(max(190px, 40%), 1fr));
+}
+</style>

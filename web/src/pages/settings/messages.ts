@@ -1,0 +1,67 @@
+import { defineMessages } from "@/i18n";
+
+export const t = defineMessages("settings", {
+  title: { en: "Settings", ru: "Настройки" },
+  filters: { en: "Filters", ru: "Фильтры" },
+  cards: { en: "Cards", ru: "Карточки" },
+  models: { en: "Model and AI", ru: "Модель и ИИ" },
+  alerts: { en: "Alerts", ru: "Уведомления" },
+
+  refusing: { en: "What to refuse", ru: "Что отсеивать" },
+  requiredPay: { en: "Pay", ru: "Оплата" },
+  currency: { en: "Currency", ru: "Валюта" },
+  archive: { en: "Archive", ru: "Архив" },
+  vocabulary: { en: "Vocabulary", ru: "Словари" },
+  learning: { en: "The learning model", ru: "Обучаемая модель" },
+  ai: { en: "AI", ru: "ИИ" },
+
+  both: { en: "Vacancies and orders", ru: "Вакансии и заказы" },
+  hire: { en: "Vacancies only", ru: "Только вакансии" },
+  order: { en: "Orders only", ru: "Только заказы" },
+  fetchedRates: { en: "Bank of Russia rates of {date}.", ru: "Курсы Банка России на {date}" },
+  bundledRates: { en: "Built-in rates of {date}: none have been fetched.", ru: "Встроенные курсы на {date}: свежие не загружены." },
+
+  unsaved: {
+    en: "{n} unsaved change | {n} unsaved changes",
+    ru: "{n} несохранённое изменение | {n} несохранённых изменения | {n} несохранённых изменений",
+  },
+  discard: { en: "Discard", ru: "Сбросить" },
+  lost: {
+    en: "Would have refused {n} card | Would have refused {n} cards",
+    ru: "Отсеялась бы {n} карточка | Отсеялись бы {n} карточки | Отсеялось бы {n} карточек",
+  },
+  gained: {
+    en: "Would have let {n} reject through | Would have let {n} rejects through",
+    ru: "Прошёл бы {n} отсеянный пост | Прошли бы {n} отсеянных поста | Прошло бы {n} отсеянных постов",
+  },
+  onlyNewPosts: {
+    en: "Saving changes what happens to new posts. These stay where they are.",
+    ru: "Сохранение подействует на новые посты. Эти останутся на своих местах.",
+  },
+
+  tryTitle: { en: "Try a post", ru: "Проверить пост" },
+  tryHint: { en: "See what would become of it. Nothing is stored.", ru: "Узнайте, что с ним станет. Ничего не сохраняется." },
+  postText: { en: "The post's text", ru: "Текст поста" },
+  useExample: { en: "Use an example", ru: "Подставить пример" },
+  example: {
+    en: "Hiring a Senior Go developer, remote\nStack: Go, PostgreSQL, Kafka\nSalary: $5000–6500 a month\nContact: {'@'}anna_hiring",
+    ru: "Вакансия: Senior Go-разработчик, удалённо\nСтек: Go, PostgreSQL, Kafka\nЗарплата: 300–400к на руки\nКонтакты: {'@'}anna_hiring",
+  },
+  savedOnly: { en: "Your unsaved changes are not counted.", ru: "Несохранённые изменения не учтены." },
+  becomesCard: { en: "Becomes a card", ru: "Станет карточкой" },
+  firstCard: { en: "Open the first card", ru: "Открыть первую карточку" },
+  refused: { en: "Refused", ru: "В отсев" },
+
+  ready: { en: "Ready", ru: "Готова" },
+  untrained: { en: "Still learning", ru: "Ещё учится" },
+  untrainedText: {
+    en: "Take cards and mark spam on the board. It can start to decide once it has seen five of each.",
+    ru: "Берите карточки в работу и отмечайте спам на доске. Модель сможет решать, когда увидит по пять примеров того и другого.",
+  },
+  status: { en: "Status", ru: "Состояние" },
+  examples: { en: "Examples learned", ru: "Изучено примеров" },
+  mlDecisions: { en: "Posts decided by the model", ru: "Решений модели" },
+  aiDecisions: { en: "Posts decided by the AI stage", ru: "Решений на этапе ИИ" },
+  forget: { en: "Forget everything", ru: "Забыть всё" },
+  forgetTitle: { en: "Make the model forget everything?", ru: "Стереть всё, чему научилась модель?" },
+});

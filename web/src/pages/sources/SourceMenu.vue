@@ -1,0 +1,43 @@
+<script setup lang="ts">
+import { Layers, Pause, Pencil, Play, RefreshCw, Trash2 } from "@lucide/vue";
+import { computed } from "vue";
+import { useRouter } from "vue-router";
+import { attempt } from "@/api/action";
+import { api, at, type Schemas, unwrap } from "@/api/client";
+import { t as common } from "@/i18n/common";
+import ActionMenu from "@/ui/ActionMenu.vue";
+import { confirm } from "@/ui/confirm";
+import type { MenuItem } from "@/ui/menu";
+import { t } from "./messages";
+
+const { source } = defineProps<{ source: Schemas["Source"] }>();
+const emit = defineEmits<{ edit: [] }>();
+const router = useRouter();
+
+const groups = computed<MenuItem[][]>(() => {
+  const path = at({ id: source.id });
+  const edit = { label: common("edit"), icon: Pencil, run: () => emit("edit") };
+  const toggle = {
+    label: t(source.enabled ? "pause" : "resume"),
+    icon: source.enabled ? Pause : Play,
+    run: () => attempt(unwrap(api.PATCH("/api/sources/{id}", { ...path, body: { enabled: !source.enabled } }))),
+  };
+  // A queue is a source for as long as it has the tag.
+  if (source.kind === "queue") {
+    return [[{ label: t("openQueue"), icon: Layers, run: () => router.push(`/queues/${source.address}?tab=details`) }, toggle, edit]];
+  }
+  const poll = { label: t("poll"), icon: RefreshCw, run: () => attempt(unwrap(api.POST("/api/sources/{id}/poll", path))) };
+  const remove = (): void =>
+    confirm({
+      title: t("deleteTitle", { name: source.name }),
+      text: t("deleteText"),
+      label: common("delete"),
+      run: () => unwrap(api.DELETE("/api/sources/{id}", path)),
+    });
+  return [[...(source.enabled ? [poll] : []), toggle, edit], [{ label: common("delete"), icon: Trash2, danger: true, run: remove }]];
+});
+</script>
+
+<template>
+  <ActionMenu :label="t('actionsFor', { name: source.name })" :groups />
+</template>
