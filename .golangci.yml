@@ -53,6 +53,12 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/billing]
           deny:
             - { pkg: sluice/modules, desc: a base module imports only the platform }
+        audit:
+          files: ["**/modules/audit/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/audit]
+          deny:
+            - { pkg: sluice/modules, desc: a base module imports only the platform }
         textparse:
           files: ["**/modules/textparse/**"]
           list-mode: lax

@@ -26,6 +26,13 @@ sql:
         out: modules/identity/internal/db
   - engine: postgresql
     schema: migrations/control
+    queries: sql/audit
+    gen:
+      go:
+        <<: *go
+        out: modules/audit/internal/db
+  - engine: postgresql
+    schema: migrations/control
     queries: sql/billing
     gen:
       go:

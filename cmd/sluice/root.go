@@ -10,6 +10,7 @@ import (
 
 	"sluice/cmd/sluice/internal/app"
 	"sluice/modules/platform/config"
+	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/telemetry"
 )
 
@@ -17,7 +18,7 @@ func run(ctx context.Context, args []string) error {
 	if err := config.LoadDotEnv(".env"); err != nil {
 		return err
 	}
-	return rootCommand().Run(ctx, args)
+	return rootCommand().Run(postgres.WithActor(ctx, postgres.Actor{Method: "command"}), args)
 }
 
 func rootCommand() *cli.Command {
@@ -33,6 +34,8 @@ func rootCommand() *cli.Command {
 			userCommand(),
 			credentialsCommand(),
 			psqlCommand(),
+			keyCommand(),
+			auditCommand(),
 			importCommand(),
 			benchCommand(),
 			versionCommand(),

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/google/uuid"
+
+	"sluice/modules/platform/postgres"
 )
 
 // Method is the way in which a caller logged in.
@@ -35,8 +37,9 @@ func Operator(tenant *Tenant) *Caller {
 
 type callerKey struct{}
 
-// WithCaller returns a context that carries caller.
+// WithCaller returns a context that carries caller, and whose writes are audited as the caller's.
 func WithCaller(ctx context.Context, caller *Caller) context.Context {
+	ctx = postgres.WithActor(ctx, postgres.Actor{Method: string(caller.Method), Name: caller.Name})
 	return context.WithValue(ctx, callerKey{}, caller)
 }
 

@@ -131,6 +131,7 @@ func (s *Service) RevokeKey(ctx context.Context, caller *Caller, accessKey strin
 			return whenAbsent(err, ErrNoKey)
 		}
 		s.announceKeys(tx, tenant.ID)
+		tx.Audit(postgres.Act{Tenant: tenant.ID, Action: "key.revoke", Target: accessKey})
 		if !Roles(roles).Has(RoleAdmin) || caller.Method == ByOperator || caller.Method == ByToken {
 			return nil
 		}
@@ -143,6 +144,7 @@ func (s *Service) RevokeKey(ctx context.Context, caller *Caller, accessKey strin
 
 func (s *Service) insertKey(ctx context.Context, tx *postgres.Tx, key *Key) (err error) {
 	s.announceKeys(tx, key.Tenant.ID)
+	tx.Audit(postgres.Act{Tenant: key.Tenant.ID, Action: "key.create", Target: key.AccessKey, Details: map[string]any{"roles": key.Roles}})
 	key.CreatedAt, err = db.New(tx).AccessKeyInsert(ctx, db.AccessKeyInsertParams{
 		AccessKey:    key.AccessKey,
 		TenantID:     key.Tenant.ID,

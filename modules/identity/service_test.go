@@ -25,7 +25,7 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 func newNode(tb testing.TB, url string) *Service {
 	tb.Helper()
 	database := pgtest.OpenURL(tb, url)
-	keyring, err := secrets.Load(tb.Context(), database.Control(), make([]byte, secrets.KeySize))
+	keyring, err := secrets.Load(tb.Context(), database.Control(), secrets.MasterKeys{Current: make([]byte, secrets.KeySize)})
 	require.NoError(tb, err)
 	s := New(database, keyring, slog.New(slog.NewTextHandler(tb.Output(), nil)))
 	tb.Cleanup(s.Stop)

@@ -155,16 +155,17 @@ func (s *Service) buildTenant(ctx context.Context, id uuid.UUID, spec *NewTenant
 			return err
 		}
 		key.Tenant = s.tenantFrom(row)
+		tx.Audit(postgres.Act{Action: "tenant.create", Target: id.String()})
+		tx.Audit(postgres.Act{Tenant: id, Action: "tenant.create", Target: spec.Name, Details: map[string]any{
+			"accountId": spec.AccountID, "maxQueues": spec.MaxQueues,
+		}})
 		if spec.bootstrap {
 			if err := q.BootstrapInsert(ctx, spec.Name, id); err != nil {
 				return err
 			}
 		}
 		if spec.Login != "" {
-			_, err := q.UserInsert(ctx, db.UserInsertParams{
-				ID: uuid.New(), TenantID: id, Login: spec.Login, PasswordHash: passwordHash, Roles: AllRoles(),
-			})
-			if err != nil {
+			if _, err := insertUser(ctx, tx, id, spec.Login, passwordHash, AllRoles()); err != nil {
 				return err
 			}
 		}

@@ -34,6 +34,7 @@ func (s *Service) DeleteTenant(ctx context.Context, id uuid.UUID) error {
 			return err
 		}
 		s.announceKeys(tx, id)
+		tx.Audit(postgres.Act{Action: "tenant.erase", Target: id.String()})
 		return q.UnownedSchemaInsert(ctx, id, schemaLease.Seconds())
 	})
 	if err != nil {

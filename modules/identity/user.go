@@ -68,7 +68,7 @@ func (s *Service) AddUser(ctx context.Context, caller *Caller, spec NewUser) (*U
 	}
 
 	var row db.ControlUser
-	err = s.writeLocked(ctx, caller.Tenant.ID, func(ctx context.Context, _ *postgres.Tx, q *db.Queries) error {
+	err = s.writeLocked(ctx, caller.Tenant.ID, func(ctx context.Context, tx *postgres.Tx, q *db.Queries) error {
 		count, err := q.UserCount(ctx, caller.Tenant.ID)
 		switch {
 		case err != nil:
@@ -78,9 +78,7 @@ func (s *Service) AddUser(ctx context.Context, caller *Caller, spec NewUser) (*U
 		case count == 0:
 			roles = caller.Roles
 		}
-		row, err = q.UserInsert(ctx, db.UserInsertParams{
-			ID: uuid.New(), TenantID: caller.Tenant.ID, Login: spec.Login, PasswordHash: hash, Roles: roles,
-		})
+		row, err = insertUser(ctx, tx, caller.Tenant.ID, spec.Login, hash, roles)
 		return err
 	})
 	if err != nil {
@@ -89,10 +87,15 @@ func (s *Service) AddUser(ctx context.Context, caller *Caller, spec NewUser) (*U
 	return userFrom(row), nil
 }
 
+func insertUser(ctx context.Context, tx *postgres.Tx, tenantID uuid.UUID, login, passwordHash string, roles Roles) (db.ControlUser, error) {
+	tx.Audit(postgres.Act{Tenant: tenantID, Action: "user.create", Target: login, Details: map[string]any{"roles": roles}})
+	return db.New(tx).UserInsert(ctx, db.UserInsertParams{ID: uuid.New(), TenantID: tenantID, Login: login, PasswordHash: passwordHash, Roles: roles})
+}
+
 // SetRoles replaces the roles of a user of the caller's tenant. The user may
 // keep a role that the caller lacks, but not gain one.
 func (s *Service) SetRoles(ctx context.Context, caller *Caller, id uuid.UUID, roles []string) (changed *User, err error) {
-	err = s.changeUser(ctx, caller.Tenant, id, func(ctx context.Context, q *db.Queries, user *User) (err error) {
+	err = s.changeUser(ctx, caller.Tenant, id, "user.set_roles", func(ctx context.Context, q *db.Queries, user *User) (err error) {
 		grantable := append(append(Roles{}, caller.Roles...), user.Roles...)
 		if user.Roles, err = grantable.grant(roles); err != nil {
 			return err
@@ -108,20 +111,25 @@ func (s *Service) SetRoles(ctx context.Context, caller *Caller, id uuid.UUID, ro
 
 // DeleteUser deletes a user of the caller's tenant, and so ends that user's sessions.
 func (s *Service) DeleteUser(ctx context.Context, caller *Caller, id uuid.UUID) error {
-	return s.changeUser(ctx, caller.Tenant, id, func(ctx context.Context, q *db.Queries, _ *User) error {
+	return s.changeUser(ctx, caller.Tenant, id, "user.delete", func(ctx context.Context, q *db.Queries, _ *User) error {
 		return q.UserDelete(ctx, id)
 	})
 }
 
 // changeUser undoes a change that leaves the tenant's users without an admin.
-func (s *Service) changeUser(ctx context.Context, tenant *Tenant, id uuid.UUID, change func(context.Context, *db.Queries, *User) error) error {
-	return s.writeLocked(ctx, tenant.ID, func(ctx context.Context, _ *postgres.Tx, q *db.Queries) error {
+func (s *Service) changeUser(ctx context.Context, tenant *Tenant, id uuid.UUID, action string, change func(context.Context, *db.Queries, *User) error) error {
+	return s.writeLocked(ctx, tenant.ID, func(ctx context.Context, tx *postgres.Tx, q *db.Queries) error {
 		row, err := q.UserGet(ctx, tenant.ID, id)
 		if err != nil {
 			return whenAbsent(err, ErrNoUser)
 		}
-		if err := change(ctx, q, userFrom(row)); err != nil || !Roles(row.Roles).Has(RoleAdmin) {
+		user := userFrom(row)
+		if err := change(ctx, q, user); err != nil {
 			return err
+		}
+		tx.Audit(postgres.Act{Tenant: tenant.ID, Action: action, Target: user.Login, Details: map[string]any{"roles": user.Roles}})
+		if !Roles(row.Roles).Has(RoleAdmin) {
+			return nil
 		}
 		return keepAnAdminUser(ctx, q, tenant.ID)
 	})
@@ -152,11 +160,12 @@ func (s *Service) replacePassword(ctx context.Context, login, password string, o
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, func(ctx context.Context, _ *postgres.Tx, q *db.Queries) error {
-		id, err := q.UserSetPassword(ctx, db.UserSetPasswordParams{Login: login, PasswordHash: hash, Replaces: oldHash})
+	return s.write(ctx, func(ctx context.Context, tx *postgres.Tx, q *db.Queries) error {
+		user, err := q.UserSetPassword(ctx, db.UserSetPasswordParams{Login: login, PasswordHash: hash, Replaces: oldHash})
 		if err != nil {
 			return whenAbsent(err, ErrNoUser)
 		}
-		return q.SessionDeleteOfUser(ctx, id)
+		tx.Audit(postgres.Act{Tenant: user.TenantID, Action: "user.set_password", Target: user.Login})
+		return q.SessionDeleteOfUser(ctx, user.ID)
 	})
 }

@@ -88,7 +88,7 @@ func (s *Service) SetAttributes(ctx context.Context, t *identity.Tenant, name st
 			return err
 		}
 	}
-	return s.configure(ctx, t, name, func(queueAttributes, string) (map[string]string, error) { return changes, nil })
+	return s.configure(ctx, t, name, "queue.set_attributes", func(queueAttributes, string) (map[string]string, error) { return changes, nil })
 }
 
 // forgetExpired deletes what has already expired, which a longer retention would bring back.
@@ -109,7 +109,7 @@ func (s *Service) forgetExpired(ctx context.Context, t *identity.Tenant, name st
 }
 
 // configure applies the changes that edit derives from the queue's attributes and ARN.
-func (s *Service) configure(ctx context.Context, t *identity.Tenant, name string, edit func(current queueAttributes, arn string) (map[string]string, error)) error {
+func (s *Service) configure(ctx context.Context, t *identity.Tenant, name, action string, edit func(current queueAttributes, arn string) (map[string]string, error)) error {
 	return s.update(ctx, t, name, func(ctx context.Context, tx *postgres.Tx, row db.TenantQueue) error {
 		current, err := decodeMap(row.Attributes)
 		if err != nil {
@@ -134,6 +134,7 @@ func (s *Service) configure(ctx context.Context, t *identity.Tenant, name string
 		if err != nil {
 			return err
 		}
+		audit(tx, t, action, name, map[string]any{"attributes": changes})
 		s.catalog.changedBy(tx, t.Scope)
 		if next[attrRetention] == current[attrRetention] {
 			return nil

@@ -67,6 +67,7 @@ func (s *Service) StartMove(ctx context.Context, t *identity.Tenant, request Mov
 		if err := db.New(tx).MoveTaskTrim(ctx, source.Id, keptMoves); err != nil {
 			return err
 		}
+		audit(tx, t, "queue.start_move", source.Name, map[string]any{"task": handle.TaskID, "destination": request.DestinationARN})
 		return s.jobs.Now(ctx, tx, t.ID, choreMove)
 	})
 	if err != nil {
@@ -110,6 +111,7 @@ func (s *Service) CancelMove(ctx context.Context, t *identity.Tenant, encoded st
 	}
 	err = t.Scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		moved, err = db.New(tx).MoveTaskCancel(ctx, pgtype.UUID{Bytes: handle.TaskID, Valid: true})
+		audit(tx, t, "queue.cancel_move", handle.TaskID.String(), nil)
 		return err
 	})
 	if errors.Is(err, pgx.ErrNoRows) {

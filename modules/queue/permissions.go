@@ -52,7 +52,7 @@ func (s *Service) RemovePermission(ctx context.Context, t *identity.Tenant, name
 }
 
 func (s *Service) editStatements(ctx context.Context, t *identity.Tenant, name string, edit func(statements []any, arn string) ([]any, error)) error {
-	return s.configure(ctx, t, name, func(current queueAttributes, arn string) (map[string]string, error) {
+	return s.configure(ctx, t, name, "queue.set_policy", func(current queueAttributes, arn string) (map[string]string, error) {
 		policy := map[string]any{"Version": "2008-10-17", "Id": arn + "/SQSDefaultPolicy"}
 		if stored := current[attrPolicy]; stored != "" {
 			clear(policy)

@@ -65,6 +65,7 @@ func (s *Service) Create(ctx context.Context, t *identity.Tenant, d Definition) 
 		if err != nil {
 			return err
 		}
+		audit(tx, t, "queue.create", d.Name, map[string]any{"attributes": given, "tags": d.Tags})
 		s.catalog.changedBy(tx, t.Scope) // it may be the target of an older redrive policy
 		if err := s.hintWatchers(ctx, tx, t.Scope, d.Tags); err != nil {
 			return err
@@ -130,6 +131,7 @@ func (s *Service) Delete(ctx context.Context, t *identity.Tenant, name string) e
 		if err := db.New(tx).QueueDelete(ctx, name); err != nil {
 			return err
 		}
+		audit(tx, t, "queue.delete", name, nil)
 		s.catalog.changedBy(tx, t.Scope)
 		tx.AfterCommit(func() { s.announce(&queue{key: queueKey(t.Scope, row.TenantQueue.Id)}) }) // ends its long polls
 		return s.jobs.Hint(ctx, tx, t.ID, choreReclaim, 0)
@@ -146,8 +148,13 @@ func (s *Service) Purge(ctx context.Context, t *identity.Tenant, name string) er
 		if purged == 0 {
 			return fault.New(fault.Conflict, CodePurgeQueueInProgress, "Only one purge of %s is allowed every 60 seconds.", name)
 		}
+		audit(tx, t, "queue.purge", name, nil)
 		return s.jobs.Now(ctx, tx, t.ID, choreReclaim)
 	})
+}
+
+func audit(tx *postgres.Tx, t *identity.Tenant, action, queueName string, details map[string]any) {
+	tx.Audit(postgres.Act{Tenant: t.ID, Action: action, Target: queueName, Details: details})
 }
 
 // update runs fn in a transaction that holds the queue's row.

@@ -69,7 +69,7 @@ func (n *node) restart() {
 	if n.Service != nil {
 		n.Close()
 	}
-	keyring, err := secrets.Load(n.ctx, n.db.Control(), make([]byte, secrets.KeySize))
+	keyring, err := secrets.Load(n.ctx, n.db.Control(), secrets.MasterKeys{Current: make([]byte, secrets.KeySize)})
 	require.NoError(n.t, err)
 	runner, err := jobs.New(n.db, slog.Default())
 	require.NoError(n.t, err)

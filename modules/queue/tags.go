@@ -30,7 +30,7 @@ func (s *Service) Tags(ctx context.Context, t *identity.Tenant, name string) (ma
 
 // Tag adds tags to a queue, overwriting those with the same keys.
 func (s *Service) Tag(ctx context.Context, t *identity.Tenant, name string, added map[string]string) error {
-	return s.editTags(ctx, t, name, func(tags map[string]string) error {
+	return s.editTags(ctx, t, name, "queue.tag", added, func(tags map[string]string) error {
 		if len(added) == 0 {
 			return missingParameter("Tags")
 		}
@@ -41,7 +41,7 @@ func (s *Service) Tag(ctx context.Context, t *identity.Tenant, name string, adde
 
 // Untag removes tags from a queue. An unknown key is no error.
 func (s *Service) Untag(ctx context.Context, t *identity.Tenant, name string, keys []string) error {
-	return s.editTags(ctx, t, name, func(tags map[string]string) error {
+	return s.editTags(ctx, t, name, "queue.untag", keys, func(tags map[string]string) error {
 		if len(keys) == 0 {
 			return missingParameter("TagKeys")
 		}
@@ -52,7 +52,7 @@ func (s *Service) Untag(ctx context.Context, t *identity.Tenant, name string, ke
 	})
 }
 
-func (s *Service) editTags(ctx context.Context, t *identity.Tenant, name string, edit func(map[string]string) error) error {
+func (s *Service) editTags(ctx context.Context, t *identity.Tenant, name, action string, asked any, edit func(map[string]string) error) error {
 	return s.update(ctx, t, name, func(ctx context.Context, tx *postgres.Tx, row db.TenantQueue) error {
 		tags, err := decodeMap(row.Tags)
 		if err != nil {
@@ -64,6 +64,7 @@ func (s *Service) editTags(ctx context.Context, t *identity.Tenant, name string,
 		if err := s.hintWatchers(ctx, tx, t.Scope, tags); err != nil {
 			return err
 		}
+		audit(tx, t, action, name, map[string]any{"tags": asked})
 		s.catalog.changedBy(tx, t.Scope)
 		return db.New(tx).QueueSetTags(ctx, encodeMap(tags), row.Id)
 	})

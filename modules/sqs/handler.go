@@ -81,9 +81,10 @@ type call struct {
 	protocol protocol
 
 	// Set once the signature holds.
-	tenant *identity.Tenant
-	region string
-	action string // a key of actions, or unknownAction
+	tenant    *identity.Tenant
+	accessKey string
+	region    string
+	action    string // a key of actions, or unknownAction
 
 	// What the action moved, for billing.
 	messages, bytes int
@@ -142,7 +143,7 @@ func (h *Handler) authenticate(ctx context.Context, c *call, body *bytes.Buffer)
 	if err := h.verifier.Verify(c.request, &signature, key.Secret, body.Bytes()); err != nil {
 		return signatureError(err)
 	}
-	c.tenant, c.region = key.Tenant, signature.Region
+	c.tenant, c.accessKey, c.region = key.Tenant, key.AccessKey, signature.Region
 	return nil
 }
 

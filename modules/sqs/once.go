@@ -8,7 +8,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
+	"sluice/modules/identity"
 	"sluice/modules/platform/operation"
+	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/telemetry"
 )
 
@@ -18,6 +20,9 @@ const invocationHeader = "Amz-Sdk-Invocation-Id"
 // serve runs a call and writes its answer. A call with an operation id takes effect once.
 func (c *call) serve(ctx context.Context, w http.ResponseWriter, in input) error {
 	effect := actions[c.action].effect
+	if effect == changesQueue {
+		ctx = postgres.WithActor(ctx, postgres.Actor{Method: string(identity.ByAccessKey), Name: c.accessKey})
+	}
 	id, repeatable := c.operationID(ctx, effect, in)
 	if !repeatable {
 		output, err := in.run(ctx, c)

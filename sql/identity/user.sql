@@ -26,7 +26,7 @@ UPDATE control.users SET roles = @roles WHERE id = @id;
 -- name: UserSetPassword :one
 UPDATE control.users SET password_hash = @password_hash
 WHERE lower(login) = lower(@login::text) AND password_hash = coalesce(sqlc.narg(replaces)::text, password_hash)
-RETURNING id;
+RETURNING id, tenant_id, login;
 
 -- name: UserDelete :exec
 DELETE FROM control.users WHERE id = @id;

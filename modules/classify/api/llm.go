@@ -48,6 +48,7 @@ func (c Config) addLLMRoutes(member, admin *httpapi.Group) {
 	})
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "testLlm", Method: http.MethodPost, Path: "/llm/test", Summary: "Have a sample post read, with the stored settings or with those in the body",
+		Repeat: httpapi.RepeatHarmless,
 	}, func(ctx context.Context, in *struct{ Body *classify.LLMChange }) (*httpapi.JSON[classify.Trial], error) {
 		trial, err := c.LLM.Try(ctx, scope(ctx), in.Body)
 		return httpapi.Answer(trial), err

@@ -32,6 +32,8 @@ type Config struct {
 	DataDir string
 	// MasterKey is nil unless the operator set it; see [Config.LoadMasterKey].
 	MasterKey []byte
+	// PreviousMasterKey is set only during a rotation.
+	PreviousMasterKey []byte
 
 	// Addr is the host:port to listen on.
 	Addr string

@@ -16,21 +16,61 @@ const masterKeySize = 32
 // MasterKeyPath is the file that holds the generated master key.
 func (c *Config) MasterKeyPath() string { return filepath.Join(c.DataDir, "master.key") }
 
+// PreviousMasterKeyPath is the file that holds the generated key which the last rotation replaced.
+func (c *Config) PreviousMasterKeyPath() string { return c.MasterKeyPath() + ".previous" }
+
 // LoadMasterKey returns the operator's key, or else the one in the data folder,
 // which it generates if there is none.
 func (c *Config) LoadMasterKey() ([]byte, error) {
 	if c.MasterKey != nil {
 		return c.MasterKey, nil
 	}
-	path := c.MasterKeyPath()
-	content, err := os.ReadFile(path)
+	key, err := readMasterKey(c.MasterKeyPath())
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = generateMasterKey(path); err == nil {
-			content, err = os.ReadFile(path)
+		// Unlike a rename, a link never replaces, so processes that race all end up with the winner's key.
+		if err = writeKeyFile(c.MasterKeyPath(), randomMasterKey(), os.Link); err == nil || errors.Is(err, fs.ErrExist) {
+			key, err = readMasterKey(c.MasterKeyPath())
 		}
 	}
-	if err != nil {
+	if _, unusable := errors.AsType[*fs.PathError](err); unusable {
 		return nil, fmt.Errorf("SLUICE_MASTER_KEY is not set, and the data folder (SLUICE_DATA_DIR) cannot keep one: %w", err)
+	}
+	return key, err
+}
+
+// LoadPreviousMasterKey returns the key that is being rotated away from, or nil.
+func (c *Config) LoadPreviousMasterKey() ([]byte, error) {
+	if c.PreviousMasterKey != nil || c.MasterKey != nil {
+		return c.PreviousMasterKey, nil
+	}
+	key, err := readMasterKey(c.PreviousMasterKeyPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return key, err
+}
+
+// ReplaceGeneratedMasterKey puts a new key in the data folder, once the old one is safely the previous.
+func (c *Config) ReplaceGeneratedMasterKey() (err error) {
+	if c.PreviousMasterKey, err = c.LoadMasterKey(); err != nil {
+		return err
+	}
+	if err := writeKeyFile(c.PreviousMasterKeyPath(), c.PreviousMasterKey, os.Rename); err != nil {
+		return err
+	}
+	return writeKeyFile(c.MasterKeyPath(), randomMasterKey(), os.Rename)
+}
+
+func randomMasterKey() []byte {
+	key := make([]byte, masterKeySize)
+	rand.Read(key)
+	return key
+}
+
+func readMasterKey(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
 	}
 	key, err := parseMasterKey(string(content))
 	if err != nil {
@@ -39,9 +79,8 @@ func (c *Config) LoadMasterKey() ([]byte, error) {
 	return key, nil
 }
 
-// generateMasterKey links a finished file into place. Unlike a rename, a link
-// never replaces, so processes that race all end up with the winner's key.
-func generateMasterKey(path string) error {
+// writeKeyFile has place put a finished file at path, and makes that durable.
+func writeKeyFile(path string, key []byte, place func(from, to string) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -52,13 +91,11 @@ func generateMasterKey(path string) error {
 	}
 	defer os.Remove(draft.Name())
 
-	key := make([]byte, masterKeySize)
-	rand.Read(key)
 	_, err = draft.WriteString(base64.StdEncoding.EncodeToString(key) + "\n")
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := place(draft.Name(), path); err != nil {
 		return err
 	}
 	folder, err := os.Open(dir)

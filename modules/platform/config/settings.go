@@ -50,6 +50,10 @@ func settings(c *Config) []setting {
 			usage: "32 bytes in `base64` that encrypt stored secrets (default: generated into the data folder)",
 		},
 		{
+			name: "SLUICE_PREVIOUS_MASTER_KEY", secret: true, parse: into(&c.PreviousMasterKey, parseMasterKey),
+			usage: "the old key in `base64`: a database that still uses it is moved to SLUICE_MASTER_KEY",
+		},
+		{
 			name: "SLUICE_ADDR", fallback: DefaultAddr, parse: into(&c.Addr, parseAddr),
 			usage: "`host:port` to listen on",
 		},

@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/i18n"
 )
 
@@ -114,6 +115,6 @@ func operatorGuard(token string) Guard {
 		if subtle.ConstantTimeCompare(given[:], wanted[:]) != 1 {
 			return nil, errOperatorToken
 		}
-		return c.Request.Context(), nil
+		return postgres.WithActor(c.Request.Context(), postgres.Actor{Method: "operator", Name: "operator"}), nil
 	}
 }

@@ -55,6 +55,7 @@ func (a *access) enclosed(ctx context.Context, writes bool, fn func(context.Cont
 	}
 	if err == nil && writes {
 		if _, err = part.Exec(ctx, "RELEASE part"); err == nil {
+			e.tx.acts = append(e.tx.acts, part.acts...)
 			e.tx.afterCommit = append(e.tx.afterCommit, part.afterCommit...)
 			return true, nil
 		}

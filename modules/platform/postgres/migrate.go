@@ -103,9 +103,11 @@ func (db *DB) DropTenant(ctx context.Context, tx *Tx, id uuid.UUID) error {
 	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, "sluice migrate "+schema); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `DROP SCHEMA IF EXISTS `+schema+` CASCADE`)
+	if _, err := tx.Exec(ctx, `DROP SCHEMA IF EXISTS `+schema+` CASCADE`); err != nil {
+		return err
+	}
 	tx.AfterCommit(func() { db.scopes.Delete(id) })
-	return err
+	return tx.eraseActs(ctx, id)
 }
 
 // withSchemaLock gives fn a session of its own that holds the schema's lock and

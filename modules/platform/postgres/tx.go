@@ -21,6 +21,7 @@ type Tx struct {
 	queued      []*pgx.QueuedQuery
 	readers     []func() error // one for each queued call, in order
 	results     pgx.BatchResults
+	acts        []Act
 	afterCommit []func()
 }
 
@@ -105,6 +106,9 @@ func (tx *Tx) Pgx(ctx context.Context) (pgx.Tx, error) {
 }
 
 func (tx *Tx) commit(ctx context.Context) error {
+	if err := tx.logActs(ctx); err != nil {
+		return err
+	}
 	// Without a BEGIN, PostgreSQL runs a pipeline as one transaction and commits it at the end.
 	if tx.begun {
 		tx.queued = append(tx.queued, &pgx.QueuedQuery{SQL: "COMMIT"})

@@ -20,7 +20,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"sluice/modules/platform/internal/db"
 	"sluice/modules/platform/postgres"
 )
 
@@ -49,6 +48,7 @@ type prefix [prefixSize]byte
 type Keyring struct {
 	dataKeys map[uint16][]byte
 	root     []byte // the first data key
+	rotated  bool
 	prefix   prefix
 	sealer   cipher.AEAD
 	counter  atomic.Uint64
@@ -56,43 +56,31 @@ type Keyring struct {
 }
 
 // Load reads the data keys, making the first one on an empty database.
-func Load(ctx context.Context, control *postgres.Control, masterKey []byte) (*Keyring, error) {
-	if len(masterKey) != KeySize {
-		return nil, fmt.Errorf("the master key has %d bytes, not %d", len(masterKey), KeySize)
-	}
-	wrapper := must(cipher.NewGCMWithRandomNonce(must(aes.NewCipher(masterKey))))
-
-	var rows []db.DataKeyListRow
+func Load(ctx context.Context, control *postgres.Control, master MasterKeys) (*Keyring, error) {
+	k := &Keyring{dataKeys: map[uint16][]byte{}, prefix: prefix{format}}
+	var keys []dataKey
 	err := control.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
-		first := make([]byte, KeySize)
-		rand.Read(first)
-		if err := db.New(tx).DataKeyInsertFirst(ctx, wrapper.Seal(nil, nil, first, nil)); err != nil {
-			return err
-		}
-		rows, err = db.New(tx).DataKeyList(ctx)
+		keys, k.rotated, err = unwrapDataKeys(ctx, tx, master)
 		return err
 	})
-	if err != nil {
+	if errors.Is(err, ErrWrongMasterKey) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("read the data keys: %w", err)
 	}
 
-	k := &Keyring{dataKeys: map[uint16][]byte{}, prefix: prefix{format}}
-	for _, row := range rows {
-		key, err := wrapper.Open(nil, nil, row.Wrapped, nil)
-		if err != nil {
-			return nil, ErrWrongMasterKey
-		}
-		if k.root == nil {
-			k.root = key
-		}
-		id := uint16(row.ID) //nolint:gosec // ids count from 1
-		k.dataKeys[id] = key
-		binary.BigEndian.PutUint16(k.prefix[1:], id)
+	k.root = keys[0].key
+	for _, data := range keys {
+		k.dataKeys[data.id] = data.key
+		binary.BigEndian.PutUint16(k.prefix[1:], data.id)
 	}
 	rand.Read(k.prefix[3:])
 	k.sealer, _ = k.subkey(k.prefix)
 	return k, nil
 }
+
+// Rotated reports whether [Load] moved the database from the previous master key to the current one.
+func (k *Keyring) Rotated() bool { return k.rotated }
 
 // Seal encrypts plaintext. The binding is not stored: it names the value's
 // place, such as its row's id, so that a ciphertext copied elsewhere does not open.

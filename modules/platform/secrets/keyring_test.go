@@ -15,9 +15,9 @@ func TestMain(m *testing.M) { pgtest.Main(m) }
 func TestKeyring(t *testing.T) {
 	t.Parallel()
 	control, master := pgtest.Open(t).Control(), bytes.Repeat([]byte{1}, KeySize)
-	here, err := Load(t.Context(), control, master)
+	here, err := Load(t.Context(), control, MasterKeys{Current: master})
 	require.NoError(t, err)
-	there, err := Load(t.Context(), control, master)
+	there, err := Load(t.Context(), control, MasterKeys{Current: master})
 	require.NoError(t, err)
 	secret, place := []byte("a secret"), []byte("row 1")
 	sealed := here.Seal(secret, place)
@@ -43,8 +43,8 @@ func TestKeyring(t *testing.T) {
 	assert.Equal(t, here.Derive("sessions"), there.Derive("sessions"))
 	assert.NotEqual(t, here.Derive("sessions"), here.Derive("receipts"))
 
-	_, err = Load(t.Context(), control, bytes.Repeat([]byte{2}, KeySize))
+	_, err = Load(t.Context(), control, MasterKeys{Current: bytes.Repeat([]byte{2}, KeySize)})
 	require.ErrorIs(t, err, ErrWrongMasterKey)
-	_, err = Load(t.Context(), control, master[1:])
+	_, err = Load(t.Context(), control, MasterKeys{Current: master[1:]})
 	require.ErrorContains(t, err, "31 bytes")
 }

@@ -35,7 +35,7 @@ type importOutput struct {
 func (h handlers) addImportRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{
 		ID: "importFile", Method: http.MethodPost, Path: "/pipeline/import", Upload: true,
-		Summary: "Queue the posts of a Telegram Desktop export, JSON Lines or CSV",
+		Summary: "Queue the posts of a Telegram Desktop export, JSON Lines or CSV", Repeat: httpapi.RepeatHarmless,
 	}, h.importFile)
 	httpapi.Handle(g, httpapi.Route{
 		ID: "listImports", Method: http.MethodGet, Path: "/pipeline/imports", Summary: "List the latest imports, with their progress",

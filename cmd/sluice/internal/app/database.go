@@ -86,14 +86,18 @@ func (d *Database) Migrate(ctx context.Context) (int, error) {
 }
 
 // Unlock opens the keyring with the master key. The first call on a database
-// binds it to that key for good.
+// binds it to that key, and a call that also has the previous key rotates it.
 func (d *Database) Unlock(ctx context.Context) (*secrets.Keyring, error) {
 	masterKey, err := d.Config.LoadMasterKey()
 	if err != nil {
 		return nil, err
 	}
+	previousKey, err := d.Config.LoadPreviousMasterKey()
+	if err != nil {
+		return nil, err
+	}
 	generated, path := d.Config.MasterKey == nil, d.Config.MasterKeyPath()
-	keyring, err := secrets.Load(ctx, d.Control(), masterKey)
+	keyring, err := secrets.Load(ctx, d.Control(), secrets.MasterKeys{Current: masterKey, Previous: previousKey})
 	switch {
 	case errors.Is(err, secrets.ErrWrongMasterKey) && generated:
 		return nil, fmt.Errorf("%w: set SLUICE_MASTER_KEY to the key that it was created with, or restore that key to %s", err, path)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 
+	"sluice/modules/audit"
+	auditapi "sluice/modules/audit/api"
 	"sluice/modules/billing"
 	billingapi "sluice/modules/billing/api"
 	"sluice/modules/identity"
@@ -74,7 +76,9 @@ func (a *App) newAPI() (http.Handler, error) {
 
 	sections := append([]httpapi.Section{billingapi.Section(a.Billing), queueapi.Section(a.Queues)}, a.pipelineSections()...)
 	sections = append(sections, sourcesapi.Sections(a.Sources)...)
-	routes := identityapi.Register(api, a.Identity, verifier, sections...)
+	auditLog := audit.New(a.Database.DB)
+	routes := identityapi.Register(api, a.Identity, verifier, append(sections, auditapi.Section(auditLog))...)
+	auditapi.Register(routes, api.Operator, auditLog)
 	billingapi.Register(routes, a.Billing)
 	queueapi.Register(routes, queueapi.Config{Queues: a.Queues, Meter: a.Billing, Labels: a.metrics.Labels})
 	a.addPipelineRoutes(routes)

@@ -160,7 +160,7 @@ func (q *Queries) UserList(ctx context.Context, tenantID uuid.UUID) ([]ControlUs
 const userSetPassword = `-- name: UserSetPassword :one
 UPDATE control.users SET password_hash = $1
 WHERE lower(login) = lower($2::text) AND password_hash = coalesce($3::text, password_hash)
-RETURNING id
+RETURNING id, tenant_id, login
 `
 
 type UserSetPasswordParams struct {
@@ -169,11 +169,17 @@ type UserSetPasswordParams struct {
 	Replaces     *string
 }
 
-func (q *Queries) UserSetPassword(ctx context.Context, arg UserSetPasswordParams) (uuid.UUID, error) {
+type UserSetPasswordRow struct {
+	ID       uuid.UUID
+	TenantID uuid.UUID
+	Login    string
+}
+
+func (q *Queries) UserSetPassword(ctx context.Context, arg UserSetPasswordParams) (UserSetPasswordRow, error) {
 	row := q.db.QueryRow(ctx, userSetPassword, arg.PasswordHash, arg.Login, arg.Replaces)
-	var id uuid.UUID
-	err := row.Scan(&id)
-	return id, err
+	var i UserSetPasswordRow
+	err := row.Scan(&i.ID, &i.TenantID, &i.Login)
+	return i, err
 }
 
 const userSetRoles = `-- name: UserSetRoles :exec

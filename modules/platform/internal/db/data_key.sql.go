@@ -19,7 +19,7 @@ func (q *Queries) DataKeyInsertFirst(ctx context.Context, wrapped []byte) error 
 }
 
 const dataKeyList = `-- name: DataKeyList :many
-SELECT id, wrapped FROM control.data_keys ORDER BY id
+SELECT id, wrapped FROM control.data_keys ORDER BY id FOR UPDATE
 `
 
 type DataKeyListRow struct {
@@ -45,4 +45,13 @@ func (q *Queries) DataKeyList(ctx context.Context) ([]DataKeyListRow, error) {
 		return nil, err
 	}
 	return items, nil
+}
+
+const dataKeyRewrap = `-- name: DataKeyRewrap :exec
+UPDATE control.data_keys SET wrapped = $1 WHERE id = $2
+`
+
+func (q *Queries) DataKeyRewrap(ctx context.Context, wrapped []byte, iD int16) error {
+	_, err := q.db.Exec(ctx, dataKeyRewrap, wrapped, iD)
+	return err
 }
