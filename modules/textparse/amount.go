@@ -140,10 +140,13 @@ func (d *document) sumAt(i int) (sum, bool) {
 		}
 		d.readPlus(&s)
 	}
+	if scale, end := scales.match(d.fold, s.end+1); s.scale == 0 && s.value < 1000 && d.fold.at(s.end) == ' ' && end > s.end+len(" mm") {
+		s.scale, s.end = scale, end // «100$ млн», «$50+ млн»
+	}
 	if spelled && s.scale == 0 && s.currency == "" {
 		return s, false
 	}
-	return s, !isAlnum(d.fold.at(s.end)) || !isAlnum(d.fold[s.end-1])
+	return s, !isAlnum(d.fold.at(s.end)) || !isAlnum(d.fold[s.end-1]) || gluedTails.has(d.fold, s.end)
 }
 
 // opensSum reports whether the currency sign that ends at end belongs to the next number, as in «Vue 3 $4000».
@@ -203,6 +206,9 @@ func (d *document) readScale(s *sum) {
 	if roubleThousands.has(d.fold, at) && s.currency == "" {
 		s.currency = "RUB"
 	}
+	if scale == lakh {
+		s.currency = "INR"
+	}
 	if s.end = end; scale != 1000 || s.value < 10_000 { // «55 000 тыс. руб.» says the thousands twice
 		s.scale = scale
 	}
@@ -235,7 +241,9 @@ func (d *document) readPlus(s *sum) {
 
 // readTail reads the period, the tax and «и выше», in any order.
 func (d *document) readTail(a *amount) {
-	a.next = a.end
+	if a.next = a.end; d.fold.hasPrefix(a.end-len("lpa"), "lpa") {
+		a.period = "year"
+	}
 	for range 4 {
 		at := d.fold.skip(a.end, oneOf(" ,(/\\"))
 		if d.fold.at(a.end) == '.' && unicode.IsLower(d.text.at(a.end+2)) || d.fold.hasPrefix(a.end, "./") {
@@ -243,7 +251,7 @@ func (d *document) readTail(a *amount) {
 		}
 		tail, end := tails.match(d.fold, at)
 		slash := d.fold.before(at) == '/' || d.fold.before(at) == '\\'
-		if period, unitEnd := periodUnits.match(d.fold, at); unitEnd > end && (slash || a.currency != "" && at == a.end+1 && unicode.IsLower(d.text[at])) {
+		if period, unitEnd := periodUnits.match(d.fold, at); unitEnd > end && (slash || a.currency != "" && at <= a.end+1 && unicode.IsLower(d.text[at])) {
 			tail, end = period, unitEnd
 		}
 		if currency, currencyEnd := currencies.match(d.fold, at); end == 0 && currencyEnd > 0 &&
@@ -255,8 +263,8 @@ func (d *document) readTail(a *amount) {
 			a.currency, a.end = currency, currencyEnd // «3000 в долларах»
 			continue
 		}
-		if (tail == "least" || tail == "most") && isAlnum(d.fold.at(d.fold.skipSpace(end))) {
-			return // «100к, минимум 3 года опыта»
+		if (tail == "least" || tail == "most" || end == at+len("net") && d.fold.hasPrefix(at, "нет")) && isAlnum(d.fold.at(d.fold.skipSpace(end))) {
+			return // «100к, минимум 3 года опыта», «100к, нет переработок»
 		}
 		if end == 0 {
 			d.readPiece(a, at, slash)
@@ -294,6 +302,9 @@ func (d *document) readPiece(a *amount, at int, slash bool) {
 		return
 	}
 	if end := d.fold.skip(at, isLetter); end > at && a.period == "" && !moneyCues.within(d.fold, a.end, end) {
+		if noun := d.fold.skip(end+1, isLetter); d.fold.at(end) == ' ' && noun > end+1 && adjectiveEndings.has(d.fold, end-2) {
+			end = noun // «за готовую статью»
+		}
 		a.end, a.perPiece = end, true
 	}
 }

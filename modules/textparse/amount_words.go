@@ -65,7 +65,7 @@ var currencies = newLexicon(map[string]string{
 })
 
 // otherUnits are money that a budget cannot hold.
-var otherUnits = newWordList(`btc|eth|ton|sol|lpa|stars|звезд|баллов`)
+var otherUnits = newWordList(`btc|eth|ton|sol|stars|звезд|баллов`)
 
 // spelledNumbers count only before a multiplier or a currency: «пять тысяч», «сто долларов».
 var spelledNumbers = newLexicon(map[float64]string{
@@ -77,21 +77,25 @@ const roubleThousandsList = `тр|т.р|т.р.|т. р.|т р|т/р|тыр|т.р�
 
 var roubleThousands = newWordList(roubleThousandsList)
 
+// lakh is the unit of Indian pay: «6 LPA» is 600,000 rupees a year.
+const lakh = 1e5
+
 var scales = newLexicon(map[float64]string{
-	1e3: `к|k|т|т.|тыс|тыс.|тысяч*|тыщ*|тис|тис.|thousand|grand|ming|` + roubleThousandsList,
-	1e6: `млн|млн.|миллион*|лям*|кк|kk|m|м|mm|mln|mio|million*`,
-	1e9: `млрд|млрд.|миллиард*|b|bn|billion*`,
+	1e3:  `к|k|т|т.|тыс|тыс.|тысяч*|тыщ*|тис|тис.|thousand|grand|ming|` + roubleThousandsList,
+	lakh: `lpa|lakh*|lac|lacs`,
+	1e6:  `млн|млн.|миллион*|лям*|кк|kk|m|м|mm|mln|mio|million*`,
+	1e9:  `млрд|млрд.|миллиард*|b|bn|billion*`,
 })
 
 var tails = newLexicon(map[string]string{
 	"hour":    `в час|за час|за 1 час|per hour|an hour|a hour|hourly|per hr|p/h|за годину`,
-	"day":     `в день|за день|в сутки|за смену|в смену|за выход|per day|a day|daily`,
+	"day":     `в день|за день|в сутки|за смену|в смену|на смену|за выход|per day|a day|daily`,
 	"week":    `в неделю|за неделю|per week|a week|weekly`,
 	"month":   `в месяц|в мес|в мес.|за месяц|ежемесячно|per month|a month|monthly|pcm|на місяць`,
 	"year":    `в год|за год|годовых|per year|a year|per annum|annual|annually|yearly|p.a.`,
 	"project": `за проект|за весь проект|за все|за всю работу|за работу|за задачу|за заказ|под ключ|per project|for the project|fixed price|flat fee`,
 	"gross":   `gross|гросс|грос|брутто|brutto|до вычета|до вычета налог*|до вычета ндфл|до налог*|до уплаты налог*|до ндфл|грязными|before tax*`,
-	"net":     `net|netto|nett|нетто|на руки|чистыми|чистыми на руки|после вычета|после вычета налог*|после налог*|после уплаты налог*|after tax*|take home`,
+	"net":     `net|netto|nett|нет|нетт|нетто|на руки|чистыми|чистыми на руки|после вычета|после вычета налог*|после налог*|после уплаты налог*|after tax*|take home`,
 	"more":    `и выше|и более|и больше|or more|and up|and above`,
 	"least":   `минимум|minimum`,
 	"most":    `максимум|макс|max|maximum`,
@@ -109,7 +113,7 @@ var periodUnits = newLexicon(map[string]string{
 
 // leadingTerms give the period or the tax before the amount: «Ставка в час: 2000».
 var leadingTerms = newLexicon(map[string]string{
-	"hour":    `почасов*|часовая|в час|за час|hourly|per hour`,
+	"hour":    `почасов*|часовая|стоимость часа|цена часа|в час|за час|hourly|per hour`,
 	"day":     `за смену|дневная|day rate|daily rate`,
 	"month":   `ежемесячн*|месячн*|среднемесячн*|в месяц|за месяц|monthly|per month`,
 	"year":    `годов* доход|годов* зарплата|годов* оклад|annual|yearly|per year`,
@@ -117,6 +121,14 @@ var leadingTerms = newLexicon(map[string]string{
 	"gross":   `gross|гросс|до вычета`,
 	"net":     `на руки|чистыми|net salary|(net)`,
 })
+
+// gluedTails may follow a number with no space: «200net», «$90hr».
+var gluedTails = newWordList(`net|gross|нетто|гросс|hr`)
+
+var adjectiveEndings = newWordList(`ый|ий|ое|ую|ые|ых`)
+
+// streetWords make a house of «17к».
+var streetWords = newWordList(`ул|улица|проспект|пр т|шоссе|набережная|наб|переулок|бульвар|дом`)
 
 var perPiece = newWordList(`за|за кажд*|за один|за одну|за одно|per`)
 
@@ -127,7 +139,7 @@ var countAdjectives = newWordList(`активн*|уникальн*|нов*|жи�
 var countNouns = newWordList(`%|процент*|лет|год|года|году|годов|г|гг|месяц|месяца|месяцев|мес|недел*|день|дня|дней|час|часа|часов|ч|минут*|мин|секунд*|сек|раз|раза|числа
 	январ*|феврал*|март*|апрел*|мая|июн*|июл*|август*|сентябр*|октябр*|ноябр*|декабр*|человек*|чел|людей|сотрудник*|специалист*|пользовател*|юзер*|подписчик*|подп|пдп|читател*|клиент*
 	покупател*|ученик*|студент*|участник*|игрок*|посетител*|партнер*|компани*|магазин*|город*|стран*|проект|проекта|проектов|заказов|заказа|заявок|лидов|просмотр*|охват*|показов|установ*
-	скачиван*|загруз*|запрос*|транзакц*|сообщени*|товар*|позици*|строк*|знак*|зн|збп|символ*|слов|слова|страниц*|стат*|пост|поста|постов|ролик*|видео|фото*|карточ*|шт|штук*|единиц*
+	скачиван*|загруз*|запрос*|транзакц*|сообщени*|товар*|позици*|строк*|знак*|килознак*|сбп|зн|збп|символ*|слов|слова|страниц*|стат*|пост|поста|постов|ролик*|видео|фото*|карточ*|шт|штук*|единиц*
 	сервер*|км|кг|тонн*|кв|гб|тб|мб|этап*|смен|смены|выплат*|years|year|yrs|months|weeks|days|hours|minutes|people|employees|users|customers|clients|players|subscribers|followers|members
 	downloads|installs|views|visitors|requests|transactions|companies|countries|words|lines|stars|pcs|rps|rpm|qps|tps|mau|dau|wau|sku|fps|px|gb|tb|mb|hd|uhd|video*|resolution`)
 
@@ -148,7 +160,7 @@ const (
 )
 
 const (
-	salaryList = `зп|з/п|з\п|з.п|зарплат*|заработн*|оклад*|вилк*|доход*|заработок|гонорар*|фикс*|компенсация:|уровень компенсации|salary|compensation|maosh|oylik|заробітн*`
+	salaryList = `зп|з/п|з/плат*|з\п|з.п|зарплат*|заработн*|оклад*|вилк*|доход*|заработок|гонорар*|фикс*|компенсация:|уровень компенсации|salary|compensation|maosh|oylik|заробітн*`
 	payList    = `оплат*|плат|платим|плачу|платить|заплачу|заплатить|сумма|по деньгам|заплатим|оплачу|ставк*|рейт|вознагражден*|стоимость|цена|заложено|предлагаем|стипенди*|зарабатыва*|финансовая мотивация
 		pay|pays|paying|payment|rate|offer|fee|price|earn`
 )
@@ -161,7 +173,7 @@ var moneyCues = newLexicon(map[cue]string{
 	cueBudget: `бюджет|budget|с бюджетом|по бюджету`,
 	cueExtra: `бонус*|преми*|kpi|надбавк*|чаевые|компенсаци*|компенсир*|подъемные|страховк*|скидк*|кешб*|кэшб*|сертификат*|штраф*|депозит*|взнос*|залог|подар*|приз|призов*
 		bonus*|allowance|stipend|reimburs*|discount*|deposit|prize|relocation package|insurance`,
-	cueAside: `за тестов*|тестовое|тестового|за рекомендаци*|реферальн*|за друга|приведи|оборот*|выручк*|средн* чек*|чек|чеком|чеками|работ* с бюджетом|опыт с бюджетом|бюджетами|бюджетом|бюджетов|бюджетах|бюджеты
+	cueAside: `cpi|cpl|cpc|cpm|рекомендовать|порекомендовать|осваива* бюджет*|призов* фонд*|за тестов*|тестовое|тестового|за рекомендаци*|реферальн*|за друга|приведи|оборот*|выручк*|средн* чек*|чек|чеком|чеками|работ* с бюджетом|опыт с бюджетом|бюджетами|бюджетом|бюджетов|бюджетах|бюджеты
 		рекламн* бюджет*|маркетингов* бюджет*|месячный бюджет|дневной бюджет|бюджет* на рекламу|бюджет* на трафик|бюджет* на продвижение|бюджет* на обучение|бюджет* рекламы|спенд*|открут*
 		оплат* обучени*|оплат* курсов|оплат* питани*|оплат* проезд*|оплат* спорт*|оплат* жилья|оплачиваем проезд|на обучение|на спорт|на питание|на обед*|на рекламу|стоимость курса|стоимость обучения
 		стоимость лида|цена лида|стоимость заявки|план продаж|объем* продаж|капитализаци*|referral|for recommending|test task|test assignment|revenue|turnover|valuation|valued at|arr|mrr|gmv
@@ -171,5 +183,5 @@ var moneyCues = newLexicon(map[cue]string{
 })
 
 // afterCues say that the amount before them is not the pay.
-var afterCues = newWordList(`инвестиц*|выручк*|оборот*|прибыли|бонус|бонусом|за рекомендаци*|за тестов*|за друга|за приведенн*|на обучение|на спорт|на питание|на рекламу|на трафик|на релокацию
+var afterCues = newWordList(`инвестиц*|выручк*|оборот*|прибыли|бонус|бонусом|за рекомендаци*|за тестов*|за друга|за приведенн*|за каждого приведенн*|на обучение|на спорт|на питание|на рекламу|на трафик|на релокацию
 	рекламного бюджета|funding|in funding|in revenue|revenue|arr|mrr|seed|series|round|raised|valuation|investment*|bonus|referral|sign on|signing|learning|education|equipment|relocation bonus|ad spend|in ad*`)

@@ -103,10 +103,23 @@ func (d *document) money() []money {
 			continue
 		}
 		d.complete(&a, lead)
-		all = append(all, money{a, d.rankOf(a, s, lead)})
+		m := money{a, d.rankOf(a, s, lead)}
+		if previous > s.start && d.goesWith(all[len(all)-1], m) {
+			m.rank = min(m.rank, all[len(all)-1].rank)
+		}
+		all = append(all, m)
 		previous, i = a.end, a.end-1
 	}
 	return all
+}
+
+// goesWith reports whether a sum only adds to the one before it in its sentence:
+// «2000$ фикс + 500$», «спорт — 30 000 в регионах и 35 000 в Москве».
+func (d *document) goesWith(previous, m money) bool {
+	if d.fold.before(m.start) == '+' {
+		return true
+	}
+	return m.rank <= rankPlain && conjunctions.has(d.fold, d.fold.skipBack(m.start-1, isLetter))
 }
 
 // codeEnd returns the end of a hashtag, a handle, a phone number or the rest of a date or number at i; else i.
@@ -159,7 +172,7 @@ func (d *document) readLead(s segment, previous, at int) lead {
 		}
 		if term, end := leadingTerms.match(d.fold, i); term == "gross" || term == "net" {
 			l.tax = term
-		} else if end > 0 {
+		} else if end > 0 && !countNouns.has(d.fold, d.fold.skipBack(max(i-1, 0), isLetter)) { // not «2 раза в месяц»
 			l.period = term
 		}
 		c, end := moneyCues.match(d.fold, i)
@@ -193,6 +206,9 @@ func (d *document) isMoney(a amount, s segment, l lead) bool {
 	value, next := a.largest(), d.text.skipSpace(a.next)
 	cued := l.cue != cueNone && a.start-l.cueEnd < near || s.section == sectionPay
 	standsAlone := a.end > a.next || !unicode.IsLower(d.text.at(next)) || afterPay.has(d.fold, next)
+	if l.cue >= cueExtra && !standsAlone && a.scale == 0 || !cued && !a.bounded && streetWords.within(d.fold, max(s.start, a.start-near/2), a.start) {
+		return false
+	}
 	if a.scale > 0 {
 		isResolution := !a.bounded && (value == 2000 || value == 4000 || value == 8000)
 		return value != 401_000 && (cued || standsAlone && a.scale == 1000 && !isResolution)
@@ -243,7 +259,7 @@ func (d *document) rankOf(a amount, s segment, l lead) rank {
 	demand := s.section == sectionRequirements || s.section == sectionPlus || s.section == sectionExperience
 	after := d.fold.skipSpace(a.end)
 	switch {
-	case l.cue == cueExtra, l.cue == cueAside, l.cue == cueBusiness && large, large && hard, a.scale == 1e9, s.section == sectionFooter:
+	case l.cue == cueExtra, l.cue == cueAside, l.cue == cueBusiness && large, (large || a.scale == 1e6) && hard, a.scale == 1e9, s.section == sectionFooter:
 		return rankNotPay
 	case l.cue != cueSalary && !l.labelled && afterCues.has(d.fold, after) && unicode.IsLower(d.text[after]):
 		return rankNotPay
@@ -253,9 +269,9 @@ func (d *document) rankOf(a amount, s segment, l lead) rank {
 		return rankCued
 	case demand && a.start > s.start && (l.cue != cueBudget || l.cueEnd > s.start+len("budget")):
 		return rankNotPay
-	case l.cue == cueBudget && !prose:
+	case l.cue == cueBudget && (!prose || l.cueEnd <= s.start+len("budget")):
 		return rankCued
-	case l.cue == cueNone && large && a.scale == 1e6 && a.currency == "RUB" && (prose || a.largest() >= 1e7):
+	case l.cue == cueNone && large && a.currency == "RUB" && (prose && a.scale == 1e6 || a.largest() >= 1e7):
 		return rankNotPay
 	case prose:
 		return rankInProse

@@ -1,13 +1,13 @@
 package textparse
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 )
 
 var (
-	channelNames = []string{"job", "vacan", "vakans", "rabota", "career", "freelanc", "channel", "chat", "news", "digest", "remote"}
-	channelLeads = newWordList(`канал|канале|канала|чат|чате|паблик*|группе|подпис*|инстаграм*|инст|инста|instagram|insta|inst|ig|twitter|tiktok|тикток*|youtube|channel
+	channelNames = regexp.MustCompile(`job|vacan|vakans|rabota|career|freelanc|channel|digest|remote|(chat|news)($|[^a-z])`)
+	channelLeads = newWordList(`канал|канале|канала|каналы|group|чат|чате|паблик*|группе|подпис*|инстаграм*|инст|инста|instagram|insta|inst|ig|twitter|tiktok|тикток*|youtube|channel
 		вы из|вакансию на|вакансию в|источник|source|via`)
 	// citingLeads come before an account that the post only speaks of.
 	citingLeads = newWordList(`вакансия от|блог*|аккаунт*|профил*|бренд*|проект*|пример*|например|референс*|как у|как здесь|как тут|blog|example|like`)
@@ -46,8 +46,7 @@ func (d *document) isChannel(m mention, s segment, earlier []mention) bool {
 	if lead, found := d.follows(m, channelLeads); found && !d.isOwnChat(lead, m) {
 		return true
 	}
-	name := strings.ToLower(m.Value)
-	if m.start == 0 || !slices.ContainsFunc(channelNames, func(part string) bool { return strings.Contains(name, part) }) {
+	if m.start == 0 || !channelNames.MatchString(strings.ToLower(m.Value)) {
 		return false
 	}
 	if n := len(earlier) - 1; n >= 0 && m.start-earlier[n].end < signature {

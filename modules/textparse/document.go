@@ -44,7 +44,7 @@ var (
 )
 
 // foldWords fills fold. A word typed in two alphabets, such as «pуб» or «Сompose»,
-// is given the alphabet of most of its letters.
+// is given the alphabet of most of its letters, or failing that the other.
 func (d *document) foldWords() {
 	d.fold = make(runes, len(d.text))
 	latin, cyrillic := 0, 0
@@ -60,10 +60,16 @@ func (d *document) foldWords() {
 		case isLatin(r):
 			latin++
 		default:
-			if word := d.fold[i-latin-cyrillic : i]; cyrillic > latin && latin > 0 {
-				respell(word, latinTwins, cyrillicTwins, isLatin)
-			} else if latin >= cyrillic && cyrillic > 0 {
-				respell(word, cyrillicTwins, latinTwins, isCyrillic)
+			if word := d.fold[i-latin-cyrillic : i]; latin > 0 && cyrillic > 0 {
+				if latin > cyrillic {
+					respell(word, cyrillicTwins, latinTwins, isCyrillic)
+				}
+				if slices.ContainsFunc(word, isCyrillic) {
+					respell(word, latinTwins, cyrillicTwins, isLatin)
+				}
+				if slices.ContainsFunc(word, isLatin) {
+					respell(word, cyrillicTwins, latinTwins, isCyrillic)
+				}
 			}
 			latin, cyrillic = 0, 0
 		}
@@ -89,8 +95,8 @@ func (d *document) split() {
 			s.line = s.line || d.text[i] == '\n'
 			s.bullet = d.text[i] == gap
 		}
-		if end := d.text.skip(i, isDigit); s.line && end > i && end-i <= 2 && (d.text.hasPrefix(end, ". ") || d.text.hasPrefix(end, ") ")) {
-			i, s.bullet = end+2, true
+		if end := d.listMarkEnd(i, s.line); end > i {
+			i, s.bullet = end, true
 		}
 		s.start, s.body = i, i
 		if section, body := d.labelAt(i, true); section != sectionNone {
@@ -104,6 +110,22 @@ func (d *document) split() {
 			d.segments = append(d.segments, s)
 		}
 	}
+}
+
+// listMarkEnd passes over an item's number, or the dash of a list that lost its line breaks.
+func (d *document) listMarkEnd(i int, opensLine bool) int {
+	if d.isInlineBullet(i) {
+		return i + len("- ")
+	}
+	end := d.text.skip(i, isDigit)
+	if opensLine && end > i && end-i <= 2 && oneOf(".)")(d.text.at(end)) && (d.text.at(end+1) == ' ' || unicode.IsUpper(d.text.at(end+1))) {
+		return d.text.skipSpace(end + 1)
+	}
+	return i
+}
+
+func (d *document) isInlineBullet(i int) bool {
+	return isDash(d.text.at(i)) && d.text.at(i-1) == ' ' && oneOf(".;")(d.text.at(i-2)) && d.text.at(i+1) == ' ' && isLetter(d.text.at(i+2))
 }
 
 var abbreviations = newWordList(`г|м|ул|д|им|т|тел|ст|пр|см|напр|др|англ|sr|jr|mr|ms|vs|inc|e|g|i`)
@@ -121,7 +143,7 @@ func (d *document) segmentEnd(s segment) int {
 			}
 			d.text[i], d.fold[i] = ' ', ' '
 		case i == s.start || isAlnum(d.text[i-1]) || r == ' ':
-		case i > s.body && (d.startsSentence(i) || r == '#' && s.section >= sectionMeta && d.isTag(i)):
+		case i > s.body && (d.startsSentence(i) || d.isInlineBullet(i) || r == '#' && s.section >= sectionMeta && d.isTag(i)):
 			return i
 		case unicode.IsUpper(r):
 			if section, _ := d.labelAt(i, false); section != sectionNone {
@@ -189,16 +211,18 @@ func (d *document) skipTags(i, limit int) (end, count int) {
 	}
 }
 
+var tagWords = strings.NewReplacer("#", "", "_", " ")
+
 // render returns a stretch of text for people to read: without links and rows of
-// hashtags, and with a lone hashtag as a plain word.
+// hashtags. A lone hashtag, or a list of them within a sentence, becomes plain words.
 func (d *document) render(from, to int) string {
 	out := make(runes, 0, max(0, to-from))
 	for i := from; i < to; i++ {
 		switch r := d.text[i]; {
 		case d.isTag(i):
 			end, count := d.skipTags(i, to)
-			if count == 1 {
-				out = append(out, runes(strings.ReplaceAll(string(d.text[i+1:end]), "_", " "))...)
+			if isList := d.text.at(d.tagEnd(i)) == ',' && i > 0 && d.text[i-1] == ' '; count == 1 || isList {
+				out = append(out, runes(tagWords.Replace(string(d.text[i:end])))...)
 			}
 			i = max(i, end-1)
 		case r == linkMark:
@@ -208,6 +232,8 @@ func (d *document) render(from, to int) string {
 			if out.at(len(out)-1) == ' ' && !isAlnum(d.text.at(i+1)) {
 				out = out[:len(out)-1]
 			}
+		case (r == '.' || r == ',') && out.at(len(out)-1) == ' ' && !isAlnum(d.text.at(i+1)):
+			out[len(out)-1] = r
 		case r == ' ' || r == gap || r == '\n':
 			if len(out) > 0 && out[len(out)-1] != ' ' {
 				out = append(out, ' ')

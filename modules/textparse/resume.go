@@ -15,7 +15,7 @@ func FindResume(text string, o Options) (marker string, found bool) {
 		return "", false
 	}
 	d := newDocument(text)
-	firm, light, best := 0, 0, 0
+	firm, light, best, tags := 0, 0, 0, 0
 	counted := map[int]bool{} // «#резюме» and «резюме» end in the same place, and count once
 	for _, candidate := range o.ResumeMarkers {
 		for start, end := range d.findMarker(candidate) {
@@ -26,10 +26,13 @@ func FindResume(text string, o Options) (marker string, found bool) {
 			if counted[end] = true; weight > best {
 				marker, best = candidate, weight
 			}
-			if weight >= weightStrong {
-				firm += weight
-			} else {
+			switch {
+			case weight < weightStrong:
 				light += weight
+			case d.fold[start] == '#' || d.fold.at(start-1) == '#':
+				tags = max(tags, weight) // recruiters pile these up too, to be found
+			default:
+				firm += weight
 			}
 			break
 		}
@@ -37,6 +40,7 @@ func FindResume(text string, o Options) (marker string, found bool) {
 	if best == 0 {
 		return "", false
 	}
+	firm += tags
 	signs := d.offerSigns()
 	if d.introducesRole() {
 		light += weightHint
@@ -86,7 +90,7 @@ func (d *document) markerWeight(weight, start, end int) int {
 		weight != weightDecisive && d.fold.hasPrefix(end-len("cv"), "cv") && tag && computerVision.within(d.fold, 0, len(d.fold)):
 		return 0
 	case tag || !resumeNouns.has(d.fold, start):
-		if toTheReader.within(d.fold, from, start) && (!tag || callsToAction.within(d.fold, from, start)) {
+		if toTheReader.within(d.fold, from, start) && (!tag || callsToAction.within(d.fold, from, start)) || applicants.within(d.fold, max(s.start, start-2*reach), start) {
 			return 0
 		}
 		return weight

@@ -59,7 +59,9 @@ func (d *document) labelAt(i int, opening bool) (section, int) {
 		return section, d.text.skip(next, oneOf(":?-—– "))
 	case opening && (r == '\n' || r == 0 || (r == '.' || r == '!') && d.text.at(next+1) == '\n' && section.isBlock()):
 		return section, d.text.skip(next, oneOf(".!"))
-	case opening && isDash(r) && next > end && section != sectionCompany && section != sectionProject:
+	case opening && section == sectionContact && !telegramWords.has(d.fold, i) && (r == gap || r == linkMark || r == '@' || r == '.' && next+1 >= d.text.skip(next, func(r rune) bool { return r != '\n' })):
+		return section, end // «Откликнуться 👉 @anna_hr»
+	case opening && isDash(r) && (next > end || d.text.at(next+1) == ' ') && section != sectionCompany && section != sectionProject:
 		return section, d.text.skipSpace(next + 1)
 	case bareLabels.has(d.fold, i) && unicode.IsUpper(d.text[i]) && (r == gap || r == '\n' || next > end && (isDash(r) || unicode.IsUpper(r))):
 		return section, d.text.skip(next, oneOf("-—– "))
@@ -78,9 +80,10 @@ func (d *document) headingAt(s segment) (section, int) {
 	if !s.line || !unicode.IsUpper(d.text.at(s.start)) {
 		return sectionNone, 0
 	}
-	end := d.text[:min(len(d.text), s.start+longest)].skip(s.start, func(r rune) bool { return r != '\n' && r != ':' })
-	// A heading with a picture before it has a list below; a list's item has another item above.
-	if d.text.at(end) != ':' || d.text.at(end+1) != '\n' || s.bullet && !s.paragraph || roles.within(d.fold, s.start, end) && seekWords.within(d.fold, s.start, end) {
+	end := d.text[:min(len(d.text), s.start+longest)].skip(s.start, func(r rune) bool { return r != '\n' && r != ':' && r != '?' })
+	isItem := s.bullet && !s.paragraph && (end-s.start > longest/2 || itemWords.has(d.fold, s.start))
+	asks := d.text.at(end) == '?' && s.start > 0 && questionWords.has(d.fold, s.start)
+	if d.text.at(end) != ':' && !asks || d.text.at(end+1) != '\n' || isItem || !asks && roles.within(d.fold, s.start, end) && seekWords.within(d.fold, s.start, end) {
 		return sectionNone, 0
 	}
 	for _, kind := range headingWords {

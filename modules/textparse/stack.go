@@ -60,13 +60,19 @@ func (d *document) appendListed(names []string, s segment, mentions []mention) [
 		names = d.appendTools(names, s, from, to, mentions)
 		if len(names) == known && to-from <= longest && d.text.at(to) != ':' && !notTools.within(d.fold, from, to) {
 			name := strings.TrimRight(d.render(from, to), ".*")
-			if len(name) > 1 && isLatin(rune(name[0])) && strings.Count(name, " ") <= 1 && !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '@' }) {
+			if len(name) > 1 && isLatin(rune(name[0])) && looksLikeName(name) && !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '@' }) {
 				names = append(names, name)
 			}
 		}
 		from = next
 	}
 	return names
+}
+
+// looksLikeName allows one word, or two of which the second is not a plain one: «Cloud Run», and not «message broker».
+func looksLikeName(name string) bool {
+	_, second, _ := strings.Cut(name, " ")
+	return second == "" || !strings.Contains(second, " ") && !unicode.IsLower(rune(second[0]))
 }
 
 func (d *document) appendTools(names []string, s segment, from, to int, mentions []mention) []string {

@@ -25,7 +25,11 @@ var tools = newTools(`
 	Midjourney|Stable Diffusion|Figma=фигм*|Sketch|Adobe XD|Photoshop=фотошоп*|Illustrator|InDesign|Lightroom|After Effects=aftereffects,after effect|Premiere Pro=premiere,premier pro
 	Final Cut|DaVinci Resolve=davinci,da vinci|CapCut=cap cut|Canva|CorelDRAW=corel,corel draw|Blender|3ds Max=3dsmax,3d max,3dmax|Maya|Cinema 4D=c4d,cinema4d|Houdini|ZBrush
 	Substance Painter=substancepainter|Spine|AutoCAD=автокад*|ArchiCAD=архикад*|Revit|SketchUp|SolidWorks|Google Ads=google adwords|Google Analytics=ga4|Facebook Ads=fb ads,meta ads|TikTok Ads
-	Telegram Ads=tg ads|VK Ads=vk реклам*,вк реклам*|Яндекс Директ=яндекс.директ*,яндекс директ*,yandex direct|Яндекс Метрика=яндекс.метрик*,яндекс метрик*|AppsFlyer|Amplitude|Mindbox|Ahrefs|Keitaro`)
+	Telegram Ads=tg ads|VK Ads=vk реклам*,вк реклам*|Яндекс Директ=яндекс.директ*,яндекс директ*,yandex direct|Яндекс Метрика=яндекс.метрик*,яндекс метрик*
+	S3=amazon s3,aws s3|MinIO|Bitbucket|Kibana|Logstash|Loki|Graylog|Splunk|Datadog|Jaeger|OpenTelemetry|VictoriaMetrics|SaltStack=salt stack|SonarQube|Cloudflare|Rancher|Proxmox|Traefik|Patroni
+	Liquibase|Flyway|Mockito|Lombok|Tomcat|REST Assured=restassured|Cucumber|Gatling|TestRail|SoapUI|Fiddler|WebdriverIO|PHPUnit|Sidekiq|RSpec|Pydantic|Alembic|Jupyter|Databricks|Redshift|Redash
+	Solr|Neo4j|Aerospike|YDB|Zustand|Vuetify|ESLint|Xcode|Alamofire|Koin|Cordova|Cisco|MikroTik|Active Directory|Windows Server|Wireshark|PlantUML|Visio|Trello|Asana|YouTrack|Perforce|InShot
+	AppMetrica|AppsFlyer|Amplitude|Mindbox|Ahrefs|Keitaro`)
 
 func newTools(list string) *lexicon[string] {
 	spellings := map[string]string{}
@@ -47,4 +51,4 @@ var conjunctions = newWordList(`и|или|and|or`)
 var toolLeads = newWordList(`in|with|and|or|of|on`)
 
 // notTools are what a stack line holds besides tools.
-var notTools = newWordList(`etc|other*|more|any|plus|optional|preferred|the|with|a|is|we|you|our|experience|english|remote|junior|middle|senior|lead|backend|frontend|fullstack|oop|solid|api|years|tbd|n/a`)
+var notTools = newWordList(`etc|other*|more|any|plus|optional|preferred|the|with|a|is|we|you|our|experience|english|remote|junior|middle|senior|lead|backend|frontend|fullstack|oop|solid|api|agile|scrum|kanban|okr|devops|mostly|resume|knowledge|quality|engineering|network|internal|environment|years|tbd|n/a`)

@@ -34,7 +34,10 @@ var blockOf = map[section]block{
 var (
 	companyWords = newWordList(`компани*|агентств*|студи*|стартап*|холдинг*|команда|бренд|сервис|платформа|школа|ооо|ао|пао|company|agency|studio|startup|platform`)
 	openPay      = newWordList(`по договоренности|по итогам собеседования|по результатам собеседования|negotiable`)
-	formatWords  = newWordList(`удален*|офис*|гибрид*|фултайм|фуллтайм|полная занятость|частичная занятость|remote*|hybrid|on site|onsite|office|full time|part time`)
+	formatWords  = newWordList(`удален*|офис*|гибрид*|фултайм|фуллтайм|парт тайм|полная занятость|частичная занятость|полный рабочий день|полный день|remote*|hybrid|on site|onsite|office|full time|part time
+		москва|санкт петербург|петербург|спб|екатеринбург|новосибирск|казань|нижний новгород|ростов на дону|краснодар|самара|минск|алматы|астана|ташкент|бишкек|тбилиси|ереван|белград|кипр|лимассол
+		moscow|russia|cyprus|limassol|serbia|dubai|almaty|tbilisi|yerevan|london|berlin|warsaw`)
+	applyWords = newWordList(`присылай*|отправляй*|высылай*|откликай*|пиши|пишите|ждем резюме|жду резюме|ждем отклик*|ждем ваш* отклик*|ждем ваш* резюме|до связи|send your|apply now`)
 )
 
 func (d *document) summary(title span, sums []money, mentions []mention) string {
@@ -60,14 +63,19 @@ func (d *document) summary(title span, sums []money, mentions []mention) string 
 		case sectionSchedule, sectionProject, sectionExperience, sectionPay, sectionTerms:
 			from = s.start // «2 года» or «неделя» means nothing without its label
 		case sectionNone:
-			if from = d.freeTextStart(s); structured && holdsTitle && d.isOnlyTitle(title, s) {
+			if structured && !holdsTitle && s.start > d.firstBlock() && applyWords.within(d.fold, s.start, s.end) {
+				continue
+			}
+			if from = d.freeTextStart(s); (structured || d.isHeading(title, s)) && holdsTitle && d.isOnlyTitle(title, s) {
 				from = d.text[:s.end].skip(max(from, min(title.end, s.end)), oneOf(" .,:!|—–-"))
 			} else if structured && slices.Equal(d.fold[from:s.end], d.fold[title.start:title.end]) {
 				continue
 			}
 			if structured {
 				b = d.freeBlock(span{from, s.end}, s, sums, lastFree)
-				lastFree = b
+				if lastFree = b; b == blockTask && d.isNameAbove(title, s) {
+					b = blockCompany
+				}
 			}
 		}
 		blocks[b] = appendItem(blocks[b], d.render(from, s.end), d.startsItem(s))
@@ -111,6 +119,18 @@ func (d *document) freeTextStart(s segment) int {
 	return from
 }
 
+// isHeading reports whether the title is a line of its own, which the next one does not go on from.
+func (d *document) isHeading(title span, s segment) bool {
+	next := d.text.at(d.text.skip(s.end, unicode.IsSpace))
+	return title.end >= s.end && d.text.at(s.end) == '\n' && !unicode.IsLower(next) && !seekWords.within(d.fold, title.start, title.end) && d.hasRole(title)
+}
+
+// isNameAbove reports whether s is a short first line above the title, where job boards put the employer.
+func (d *document) isNameAbove(title span, s segment) bool {
+	const longestName = 35
+	return s.start == 0 && s.end < longestName && title.start == s.end+1 && d.text[s.end] == '\n' && !oneOf(".!?:")(d.text[s.end-1]) && !d.isTag(0)
+}
+
 // isOnlyTitle reports whether the title is a heading, and not the start of a sentence that the summary needs whole.
 func (d *document) isOnlyTitle(title span, s segment) bool {
 	next := d.text.skip(title.end, oneOf(" .!"))
@@ -139,6 +159,9 @@ func (d *document) freeBlock(text span, s segment, sums []money, previous block)
 func appendItem(list []byte, item string, newItem bool) []byte {
 	if item == "" {
 		return list
+	}
+	if len(item) > len(list) && item[len(list)] == ' ' && item[:len(list)] == string(list) {
+		list = list[:0] // «Acme», and then «Acme — сеть клиник»
 	}
 	if len(list) > 0 {
 		if last, _ := utf8.DecodeLastRune(list); newItem && !strings.ContainsRune(".!?:…", last) {

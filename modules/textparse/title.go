@@ -1,10 +1,14 @@
 package textparse
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 )
+
+// longTitle is the length past which a title is worth trimming.
+const longTitle = 70
 
 // span is a stretch of a document.
 type span struct{ start, end int }
@@ -14,8 +18,8 @@ func (d *document) findTitle() span {
 	const mostCandidates, shortLine = 8, 90
 	var candidates []span
 	for n, s := range d.segments {
-		if s.section == sectionTitle && s.body < s.end && isAlnum(d.text.at(d.text.skip(s.body, oneOf(`#«"(.`)))) && (len(candidates) == 0 || d.hasRole(span{s.body, s.end})) {
-			return span{s.body, s.end}
+		if d.isTitleValue(s) && (len(candidates) == 0 || d.hasRole(span{s.body, s.end})) {
+			return d.labelledTitle(n)
 		}
 		if s.section == sectionNone && len(candidates) < mostCandidates {
 			if c := d.titleCandidate(n); c.end > c.start {
@@ -29,7 +33,7 @@ func (d *document) findTitle() span {
 	}
 	tag := d.roleTag()
 	for _, c := range candidates {
-		if c.start > d.firstBlock() && tag.end > 0 {
+		if c.start > d.firstBlock() && (tag.end > 0 || opening && d.isHeadline(candidates[0]) && !seekWords.within(d.fold, c.start, c.end)) {
 			break
 		}
 		if seek := seekWords.index(d.fold, c.start, c.end); seek >= 0 && d.hasRole(span{seek, c.end}) ||
@@ -49,6 +53,25 @@ func (d *document) findTitle() span {
 		return candidates[0]
 	}
 	return d.anyTitle()
+}
+
+func (d *document) isTitleValue(s segment) bool {
+	return s.section == sectionTitle && s.body < s.end && isAlnum(d.text.at(d.text.skip(s.body, oneOf(`#«"(.`))))
+}
+
+// labelledTitle returns the nth segment's value, unless that names no role and
+// another label follows, as in «Вакансия — Москва. Должность: бариста».
+func (d *document) labelledTitle(n int) span {
+	const reach = 4
+	first := d.segments[n]
+	if !d.hasRole(span{first.body, first.end}) && banners.has(d.fold, first.start) {
+		for _, s := range d.segments[n+1 : min(len(d.segments), n+1+reach)] {
+			if d.isTitleValue(s) {
+				return span{s.body, s.end}
+			}
+		}
+	}
+	return span{first.body, first.end}
 }
 
 // anyTitle is the last resort: the task's first sentence, or whatever has words.
@@ -91,7 +114,11 @@ func (d *document) titleCandidate(n int) span {
 	for from := -1; from != c.start; {
 		from = c.start
 		c.start = d.text[:c.end].skip(c.start, oneOf(" \v,.!:|/)—–-"+string(linkMark)))
-		if end, count := d.skipTags(c.start, c.end); count > 0 {
+		if c.start > from && d.fold.hasPrefix(c.start-1, ".net") {
+			from, c.start = c.start-1, c.start-1
+		} else if d.text.hasPrefix(c.start, "# ") && c.start+len("# ") < c.end {
+			c.start++
+		} else if end, count := d.skipTags(c.start, c.end); count > 0 {
 			c.start = d.afterTags(span{c.start, end}, c.end)
 		} else if _, end := greetings.match(d.fold, c.start); end > 0 && end <= c.end && (!isLetter(d.text.at(d.text.skipSpace(end))) || d.text.at(end) == ' ' && (unicode.IsUpper(d.text[end+1]) || greetings.has(d.fold, end+1))) {
 			c.start = end
@@ -99,7 +126,7 @@ func (d *document) titleCandidate(n int) span {
 			c.start = end
 		}
 	}
-	if !slices.ContainsFunc(d.text[c.start:c.end], isLetter) {
+	if !slices.ContainsFunc(d.text[c.start:c.end], isLetter) || d.text[c.start] == '@' && d.text.skip(c.start+1, isHandleRune) == c.end {
 		return span{}
 	}
 	return c
@@ -168,23 +195,20 @@ func (d *document) isRoleTag(at int) bool {
 
 // trimTitle cuts off what a long first line adds to the role: a preamble, the company's story, the pay, a contact.
 func (d *document) trimTitle(t span, sums []money, mentions []mention) span {
-	const long, shortest = 70, 4
-	if seek := seekWords.index(d.fold, t.start, t.end); seek > t.start && !d.hasRole(span{t.start, min(seek, t.start+20)}) &&
-		(seek > t.start+len("we are ") && (t.end-t.start > long || selfWords.has(d.fold, t.start)) || d.text.before(seek) == linkMark) {
-		t.start = seek
-	}
+	const shortest = 4
+	t.start = d.afterPreamble(t)
 	cut := func(at int) {
 		if at > t.start+shortest && at < t.end {
 			t.end = at
 		}
 	}
 	for _, m := range sums {
-		if m.rank > rankNotPay {
+		if m.rank > rankNotPay && m.start < t.end {
 			cut(d.clauseStart(t.start, m.start, moneyCues.index(d.fold, max(t.start, m.start-20), m.start)))
 		}
 	}
 	for _, m := range mentions {
-		if m.Type != "site" {
+		if m.Type != "site" && m.start < t.end {
 			cut(d.clauseStart(t.start, m.start, callsToAction.index(d.fold, max(t.start, m.start-30), m.start)))
 		}
 	}
@@ -202,11 +226,34 @@ func (d *document) trimTitle(t span, sums []money, mentions []mention) span {
 		case depth > 0:
 		case d.isTag(i) && (d.isTag(d.text.skipSpace(d.tagEnd(i))) || d.tagEnd(i) >= t.end) && !d.isRoleTag(i),
 			d.text[i-1] == ' ' && unicode.IsUpper(r) && (d.repeatsName(i) || selfWords.has(d.fold, i) && !unicode.IsUpper(d.text.at(i+1)) && isCyrillic(r) && d.fold.skip(i, isLetter) == t.end),
-			t.end-t.start > long && (r == ':' || r == ',' && d.text.at(i+1) == ' ' && (i-t.start > long/2 || clauseWords.has(d.fold, i+2)) || d.startsLostLine(i)):
+			t.end-t.start > longTitle && (r == ':' && !isDigit(d.text.at(i+1)) || r == ',' && d.text.at(i+1) == ' ' && (i-t.start > longTitle/2 || clauseWords.has(d.fold, i+2)) || d.startsLostLine(i)):
 			cut(i)
 		}
 	}
+	if open := d.text[:t.end].skipBack(t.end, func(r rune) bool { return r != '(' }) - 1; open > role && (t.end-t.start > maxTitle || !slices.Contains(d.text[open:t.end], ')')) {
+		cut(open)
+	}
+	t.end = max(t.start, d.text.skipBack(t.end, oneOf(" ,")))
+	cut(d.clauseStart(t.start, t.end+1, -1) - 1) // a preposition whose noun is on the next line
 	return t
+}
+
+// afterPreamble returns where a title starts after «Лучшее за день:» or «Мы — студия из Твери и».
+func (d *document) afterPreamble(t span) int {
+	const shortLead = 25
+	colon := d.text[:min(t.end, t.start+shortLead)].skip(t.start, func(r rune) bool { return r != ':' })
+	if rest := (span{colon + len(": "), t.end}); d.text.hasPrefix(colon, ": ") && rest.start < t.end &&
+		leadIns.within(d.fold, t.start, colon) && !d.hasRole(span{t.start, colon}) && d.hasRole(span{rest.start, min(t.end, rest.start+shortLead)}) {
+		return rest.start
+	}
+	seek := seekWords.index(d.fold, t.start, t.end)
+	switch {
+	case seek <= t.start || d.hasRole(span{t.start, min(seek, t.start+20)}):
+	case seek-t.start < longTitle && !selfWords.has(d.fold, t.start) && (theySeek.has(d.fold, seek) || d.fold.hasPrefix(seek-len(" is "), " is ")):
+	case seek > t.start+len("we are ") && (t.end-t.start > longTitle || selfWords.has(d.fold, t.start)), d.text.before(seek) == linkMark:
+		return seek
+	}
+	return t.start
 }
 
 // clauseStart returns where the words that lead up to at begin.
@@ -214,7 +261,7 @@ func (d *document) clauseStart(limit, at, lead int) int {
 	if lead >= 0 {
 		at = lead
 	}
-	if word := d.fold.skipBack(max(at-1, 0), isLetter); word > limit && prepositions.has(d.fold, word) {
+	if word := d.fold.skipBack(max(at-1, 0), isLetter); word > limit && d.fold[word-1] == ' ' && unicode.IsLower(d.text.at(word)) && prepositions.has(d.fold, word) {
 		return word
 	}
 	return at
@@ -237,6 +284,9 @@ func (d *document) startsLostLine(i int) bool {
 		isCyrillic(d.text[i]) && unicode.IsLower(d.text.at(i+1)) && !prepositions.has(d.fold, previous) && (d.text[i-2] == ')' || i-previous > 4 && (roles.has(d.fold, previous) || prepositions.has(d.fold, i)))
 }
 
+// runTogether finds the seams of «#ПродуктовыйДизайнер».
+var runTogether = regexp.MustCompile(`([а-яё]{3})([А-ЯЁ][а-яё])`)
+
 func (d *document) renderTitle(t span) string {
 	title := d.render(t.start, t.end)
 	if title == "" {
@@ -244,11 +294,14 @@ func (d *document) renderTitle(t span) string {
 		title = strings.Join(strings.FieldsFunc(string(d.text[:min(len(d.text), 2*maxTitle)]), func(r rune) bool { return !isAlnum(r) }), " ")
 	}
 	if !strings.Contains(title, " ") {
-		title = strings.ReplaceAll(title, "_", " ")
+		title = runTogether.ReplaceAllString(strings.ReplaceAll(title, "_", " "), "$1 $2")
+	}
+	if !strings.Contains(title, "(") {
+		title = strings.TrimRight(title, ")") // a smile
 	}
 	title = cutAtWord(strings.TrimRight(title, " .,;:!|/(—–-"), maxTitle)
 	// «ищем дизайнера» gets a capital; «iOS» and «amoCRM» do not.
-	if letters := runes(title); isCyrillic(letters.at(0)) || title != "" && title == strings.ToLower(title) {
+	if letters := runes(title); isCyrillic(letters.at(0)) || title != "" && (title == strings.ToLower(title) || seekWords.has(letters, 0)) {
 		letters[0] = unicode.ToUpper(letters[0])
 		return string(letters)
 	}
