@@ -62,7 +62,7 @@ func clean(text string) *document {
 
 // unstyled turns a wide or a "mathematical" letter or digit, which channels use for bold type, into the plain one.
 func unstyled(r rune) rune {
-	if r <= 0xFF5E || r >= 0x1D400 && r <= 0x1D7FF {
+	if r <= 0xFF5E || r >= 0xFFE0 && r <= 0xFFE6 || r >= 0x1D400 && r <= 0x1D7FF {
 		r, _ = utf8.DecodeRuneInString(norm.NFKC.String(string(r)))
 	}
 	return r
@@ -97,7 +97,7 @@ func (c *cleaner) step(i int) int {
 		return c.dash(i, r)
 	case r == '\u0306' || r == '\u0308':
 		c.compose(r)
-	case r == linkMark || r == unicode.ReplacementChar || unicode.In(r, unicode.Cf, unicode.Cc, unicode.Variation_Selector, unicode.Me, unicode.Co):
+	case r == '™' || r == '®' || r == linkMark || r == unicode.ReplacementChar || unicode.In(r, unicode.Cf, unicode.Cc, unicode.Variation_Selector, unicode.Me, unicode.Co):
 	case isPicture(r):
 		c.picture(i)
 	default:

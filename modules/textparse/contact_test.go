@@ -61,6 +61,10 @@ func TestContacts(t *testing.T) {
 		"ИНН 7707083893, ОГРН 1027700132195, 80 000-100 000 ₽, 01.02.2026 10:00":                         "",
 		"Знание @media, React.js/Next.js, ASP.NET/C#, socket.io/ws":                                      "",
 		"[тык](javascript:alert(1))":                                                                     "",
+		"Нужен автор\nОткликнуться 👉 @vera_jobs":                                                         "tg @vera_jobs",
+		"Нужен автор\n@bachata_vera":                                                                     "tg @bachata_vera",
+		"Нужен автор\nЧат и другие каналы: @some_place":                                                  "",
+		"Нужен автор\n\nБольше вакансий для авторов:\nTelegram @some_place":                              "",
 	} {
 		var got []string
 		for _, contact := range textparse.Contacts(text, textparse.Options{ChannelHandle: "@own_place"}) {

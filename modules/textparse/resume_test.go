@@ -26,6 +26,9 @@ func TestResumes(t *testing.T) {
 		"#помогу с настройкой рекламы, нужен только доступ":           "#помогу",
 		"Senior iOS engineer, open to work. If you are hiring, DM me": "open to work",
 		"Frontend, 6 лет\nОбо мне: люблю React\nОжидания по ЗП: 300к": "обо мне",
+		"Я Вера, визуализатор. Предоставляю услуги по 3D":             "предоставляю услуги",
+		"Я начинающий дизайнер. Примеры моих работ по ссылке":         "примеры моих работ",
+		"#whois Привет, я Олег, аналитик":                             "#whois",
 	} {
 		marker, found := textparse.FindResume(text, defaults())
 		assert.True(t, found, text)
@@ -66,6 +69,14 @@ func TestOffersAreNotResumes(t *testing.T) {
 		"Computer vision engineer\nCV models, PyTorch. We offer relocation",
 		"QA engineer. Send your resume and salary expectations",
 		"Повар в кафе\n\nОставить своё резюме в базе талантов",
+		"#вакансия #резюме #ищуработу #opentowork\nЮрист\nОбязанности: договоры",
+		"Рекрутер в агентство. Помогаем кандидатам, которые сейчас в поиске работы",
+		"Go-разработчик\nКоммерческий опыт от 3 лет. Расскажите о себе @anna_hr",
+		"Монтажёр в студию. Пара слов о себе и #портфолио — в личку",
+		"Я продюсер, владею студией. Есть задача для монтажёра, 5000 за ролик",
+		"Дизайнер карточек, 500 ₽ за штуку. Отклик: коротко о себе, коммерческий опыт, портфолио",
+		"Я фотограф, примеры моих работ в профиле. Ищу ретушёра",
+		"Стажёр-аналитик. Главное — готов учиться. Коммерческий опыт не нужен",
 	} {
 		marker, found := textparse.FindResume(text, defaults())
 		assert.False(t, found, "%s: %s", text, marker)

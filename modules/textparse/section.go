@@ -83,7 +83,9 @@ func (d *document) headingAt(s segment) (section, int) {
 	end := d.text[:min(len(d.text), s.start+longest)].skip(s.start, func(r rune) bool { return r != '\n' && r != ':' && r != '?' })
 	isItem := s.bullet && !s.paragraph && (end-s.start > longest/2 || itemWords.has(d.fold, s.start))
 	asks := d.text.at(end) == '?' && s.start > 0 && questionWords.has(d.fold, s.start)
-	if d.text.at(end) != ':' && !asks || d.text.at(end+1) != '\n' || isItem || !asks && roles.within(d.fold, s.start, end) && seekWords.within(d.fold, s.start, end) {
+	if d.opensList(s, end) {
+		end--
+	} else if d.text.at(end) != ':' && !asks || d.text.at(end+1) != '\n' || isItem || !asks && roles.within(d.fold, s.start, end) && seekWords.within(d.fold, s.start, end) {
 		return sectionNone, 0
 	}
 	for _, kind := range headingWords {
@@ -92,6 +94,11 @@ func (d *document) headingAt(s segment) (section, int) {
 		}
 	}
 	return sectionNone, 0
+}
+
+// opensList reports whether the line from s to end is a heading with no colon, such as «Что мы готовы дать».
+func (d *document) opensList(s segment, end int) bool {
+	return s.start > 0 && (s.paragraph || !s.bullet) && d.text.at(end) == '\n' && isLetter(d.text[end-1]) && questionWords.has(d.fold, s.start)
 }
 
 // longLabelEnd returns the colon that ends a label with a few more words, such as

@@ -53,14 +53,14 @@ var headingWords = []struct {
 	{sectionPlus, newWordList(`плюсом|плюсами|преимуществом|преимуществами|бонусом будет|дополнением|круто, если|круто если|здорово, если|дополнительные пожелания|optional|желательн*|будет круто|будет здорово|будет классно|приветству*|preferred|a plus|nice to|advantage`)},
 	{sectionTask, newWordList(`задач*|обязанност*|заниматься|делать|предстоит|зон* ответственности|над чем|доверим|your mission|responsib*|duties|tasks|you will|you'll do`)},
 	{sectionRequirements, newWordList(`требовани*|ожида*|ждем|навык*|скилл*|идеальн*|если ты|если вы|если у тебя|если у вас|подойд*|подходи*|важн*|необходим*|потребуется|понадобится|компетенци*|качества|кандидат|кандидата|кого|какого|хотим|знать|уметь|если|looking for|require*|skills|expect*|ideal|you have|you bring`)},
-	{sectionConditions, newWordList(`услови*|предлага*|предлож*|взамен|гарантиру*|получишь|получите|получаешь|получаете|даем|обещаем|от нас|работа у нас|есть у нас|почему|why|плюшки|бонусы|преимущества|offer*|benefits|perks|in return`)},
+	{sectionConditions, newWordList(`услови*|предлага*|предлож*|взамен|гарантиру*|получишь|получите|получаешь|получаете|даем|дать|обещаем|от нас|работа у нас|есть у нас|почему|why|плюшки|бонусы|преимущества|offer*|benefits|perks|in return`)},
 	{sectionStack, newWordList(`стек|стэк|stack`)},
 }
 
 var (
 	// itemWords open an item of a list, which may end in a colon as a heading does.
 	itemWords     = newWordList(`опыт*|знани*|умени*|понимани*|владени*|experience|knowledge`)
-	questionWords = newWordList(`что|чего|чем|а что|как*|кого|над чем|на какие|почему|what|which|for which|who|why`)
+	questionWords = newWordList(`что|чего|чем|а что|какие|какой|какого|какими|кого|над чем|на какие|почему|what|which|for which|who|why`)
 )
 
 // bareLabels are clear enough to need no colon or line of their own.

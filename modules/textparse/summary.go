@@ -37,7 +37,7 @@ var (
 	formatWords  = newWordList(`удален*|офис*|гибрид*|фултайм|фуллтайм|парт тайм|полная занятость|частичная занятость|полный рабочий день|полный день|remote*|hybrid|on site|onsite|office|full time|part time
 		москва|санкт петербург|петербург|спб|екатеринбург|новосибирск|казань|нижний новгород|ростов на дону|краснодар|самара|минск|алматы|астана|ташкент|бишкек|тбилиси|ереван|белград|кипр|лимассол
 		moscow|russia|cyprus|limassol|serbia|dubai|almaty|tbilisi|yerevan|london|berlin|warsaw`)
-	applyWords = newWordList(`присылай*|отправляй*|высылай*|откликай*|пиши|пишите|ждем резюме|жду резюме|ждем отклик*|ждем ваш* отклик*|ждем ваш* резюме|до связи|send your|apply now`)
+	applyWords = newWordList(`присылай*|отправляй*|высылай*|откликай*|пиши|пишите|ждем резюме|жду резюме|ждем отклик*|ждем ваш* отклик*|ждем ваш* резюме|ждем тебя|ждем вас|заполняйте|заполни анкету|заполните анкету|до связи|send your|apply now`)
 )
 
 func (d *document) summary(title span, sums []money, mentions []mention) string {
@@ -56,6 +56,9 @@ func (d *document) summary(title span, sums []money, mentions []mention) string 
 		b, shown := blockOf[s.section]
 		holdsTitle := title.start >= s.start && title.start < s.end
 		if !shown || !holdsTitle && len(mentions) > 0 && d.onlyInvites(s, mentions[0]) {
+			continue
+		}
+		if s.section.isBlock() && !s.labelled() && !s.bullet && s.paragraph && applyWords.within(d.fold, s.start, s.end) {
 			continue
 		}
 		from := s.body

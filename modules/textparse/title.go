@@ -155,7 +155,7 @@ func (d *document) namesJob(c span) bool {
 	if end == d.text.skip(c.start, isCyrillic) {
 		end += len(" - a") // «Контент - маркетолог» is one name
 	}
-	return !selfWords.has(d.fold, c.start) && (taskVerbs.has(d.fold, c.start) || d.hasRole(span{c.start, min(end, c.start+reach)}))
+	return !selfWords.has(d.fold, c.start) && (taskVerbs.has(d.fold, c.start) || d.hasRole(span{c.start, min(end, c.end, c.start+reach)}))
 }
 
 // isHeadline reports whether c is a short line of its own that ends like no sentence.

@@ -4,11 +4,13 @@ import "slices"
 
 const (
 	strongHireMarkers = `вакансия|вакансию|вакансии|в штат|оклад|зарплат|заработная плата|зп|з/п|полная занятость|полный день|полный рабочий день|фултайм|фуллтайм|фул тайм|фулл тайм
-		трудоустройств|тк рф|по тк|испытательн|дмс|5/2|2/2|оплачиваемый отпуск|на постоянную|постоянная работа|релокац|vacancy|full-time|full time|fulltime|salary|job description`
+		трудоустройств|тк рф|по тк|испытательн|дмс|5/2|2/2|оплачиваемый отпуск|на постоянную|постоянная работа|релокац|доход от|совокупный доход|vacancy|full-time|full time|fulltime|salary|job description`
 
 	// Orders use these words too, so they yield to a sign of a one-off job.
 	weakHireMarkers = `в команду|в компанию|вилка|на руки|обязанности|условия работы|мы предлагаем|график|занятость|гибрид|удаленная работа|карьерн|парт-тайм|стажировк|грейд|в месяц|/мес|доход|зараб
-		компания:|требования|что делать|опыт от|офис|part-time|hiring|we offer|responsibilities|remote work|relocation|benefits|position|per month|per year|junior|middle|senior|team lead|тимлид`
+		компания:|требования|что делать|опыт от|офис|part-time|hiring|we offer|responsibilities|remote work|relocation|benefits|position|per month|per year|junior|middle|senior|team lead|тимлид
+		присылайте резюме|отправляйте резюме|ваше резюме|your resume|your cv|в год|о компании|о нас|about us|years of experience|коммерческой разработки|engineer|manager|head of
+		руководитель|директор по|старший|младший|стажер|менеджер по|инженер`
 )
 
 // DefaultHireMarkers returns the phrases that mark a vacancy until the user changes them.
