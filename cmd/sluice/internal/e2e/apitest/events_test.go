@@ -1,0 +1,78 @@
+package apitest
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type event struct {
+	name, id string
+	data     fields
+}
+
+// watch opens an event stream. Its next returns the zero event once the stream has ended.
+func (c client) watch() (next func() event) {
+	c.t.Helper()
+	ctx, cancel := context.WithTimeout(c.t.Context(), 4*patience)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.url+"/api/events", nil)
+	require.NoError(c.t, err)
+	request.Header = c.header
+	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the test's end does
+	require.NoError(c.t, err)
+	c.t.Cleanup(func() { cancel(); response.Body.Close() })
+	require.Contains(c.t, response.Header.Get("Content-Type"), "text/event-stream")
+
+	lines := bufio.NewScanner(response.Body)
+	return func() (e event) {
+		for lines.Scan() {
+			switch name, value, _ := strings.Cut(lines.Text(), ": "); {
+			case name == "event":
+				e.name = value
+			case name == "id":
+				e.id = value
+			case name == "data":
+				require.NoError(c.t, json.Unmarshal([]byte(value), &e.data))
+			case e.name != "":
+				return e
+			}
+		}
+		require.NoError(c.t, lines.Err())
+		return event{}
+	}
+}
+
+func TestEventsReachEveryNodeAndOnlyTheirTenant(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	other, stranger := d.server.StartNode(t), deskOn(t, d.server)
+	d.card(job(0))
+	here, there, strangers := d.watch(), d.english().on(other).watch(), stranger.on(other).watch()
+
+	card := d.card(job(1))
+	seen := here()
+	assert.Equal(t, event{"new_lead", seen.id, card}, seen)
+	assert.Equal(t, seen, there())
+
+	d.process("раз", "два")
+	d.psql(`UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '4 days'`)
+	d.drain()
+	assert.Equal(t, event{"toast", seen.id, fields{"text": "Отсев очищен: 2 записей (3 дн.)", "icon": "trash"}}, here())
+	assert.Equal(t, "Rejects purged: 2 records (3 days)", there().data["text"])
+
+	assert.Equal(t, stranger.card(job(2)), strangers().data)
+	require.NoError(t, other.Stop())
+	assert.Zero(t, there(), "a stop ends the stream")
+
+	d.process(jobs(60)[2:]...)
+	resumed := d.with("Last-Event-ID", seen.id).watch()
+	for _, missed := range jobs(60)[2:] {
+		assert.Equal(t, missed, resumed().data["sourceMsg"])
+	}
+}
