@@ -6,6 +6,7 @@ import (
 
 	"sluice/modules/identity/internal/db"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 )
 
 // AuthenticateEmail returns the caller for an address that an outside provider has
@@ -13,7 +14,7 @@ import (
 func (s *Service) AuthenticateEmail(ctx context.Context, email string) (*Caller, error) {
 	email, err := normalizeEmail(email)
 	if err != nil {
-		return nil, fault.New(fault.Unauthenticated, "invalid_token", "The token's email is not an address.")
+		return nil, fault.Translated(fault.Unauthenticated, "invalid_token", i18n.T("Поле email в токене — не адрес почты.", "The token's email is not an address."))
 	}
 	tenant, err := s.tenantByEmail(ctx, email)
 	if errors.Is(err, ErrNoTenant) {

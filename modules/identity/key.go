@@ -14,6 +14,7 @@ import (
 
 	"sluice/modules/identity/internal/db"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/postgres"
 )
 
@@ -86,7 +87,7 @@ func (s *Service) Credentials(ctx context.Context, caller *Caller) (*Key, error)
 			return key, nil
 		}
 	}
-	return nil, fault.New(fault.NotFound, ErrNoKey.Code, "The tenant has no access key within your roles; add one.")
+	return nil, fault.Translated(fault.NotFound, ErrNoKey.Code, i18n.T("Нет ключа доступа в пределах ваших ролей; добавьте его.", "The tenant has no access key within your roles; add one."))
 }
 
 // AddKey gives the caller's tenant one more key, with roles that the caller has.
@@ -108,7 +109,7 @@ func (s *Service) AddKey(ctx context.Context, caller *Caller, spec NewKey) (*Key
 		case err != nil:
 			return err
 		case count >= maxKeysPerTenant:
-			return fault.New(fault.Conflict, "too_many_keys", "A tenant may have %d access keys; revoke one first.", maxKeysPerTenant)
+			return fault.Translated(fault.Conflict, "too_many_keys", i18n.T("Ключей доступа может быть не больше %d; сначала отзовите один.", "A tenant may have %d access keys; revoke one first.").With(maxKeysPerTenant))
 		}
 		return s.insertKey(ctx, tx, key)
 	})

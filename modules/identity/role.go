@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 )
 
 // The roles that a user, a key or an outside login may have. SQS calls need none.
@@ -29,10 +30,10 @@ func (r Roles) Covers(others Roles) bool {
 // grant checks that the holder of r may hand out the wanted roles, and returns them as a set.
 func (r Roles) grant(wanted []string) (Roles, error) {
 	if !AllRoles().Covers(wanted) {
-		return nil, invalid("roles may only hold %q and %q.", RoleAdmin, RolePIIViewer)
+		return nil, invalidInput(i18n.T("roles: допустимы только %q и %q.", "roles may only hold %q and %q.").With(RoleAdmin, RolePIIViewer))
 	}
 	if !r.Covers(wanted) {
-		return nil, fault.New(fault.Forbidden, "forbidden", "You cannot grant a role that you do not have.")
+		return nil, fault.Translated(fault.Forbidden, "forbidden", i18n.T("Нельзя выдать роль, которой нет у вас.", "You cannot grant a role that you do not have."))
 	}
 	return slices.DeleteFunc(AllRoles(), func(role string) bool { return !slices.Contains(wanted, role) }), nil
 }

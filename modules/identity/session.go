@@ -12,6 +12,7 @@ import (
 
 	"sluice/modules/identity/internal/db"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/postgres"
 )
 
@@ -25,8 +26,8 @@ const (
 
 // The ways in which a password login fails.
 var (
-	ErrWrongPassword = fault.New(fault.Unauthenticated, "invalid_credentials", "The login or the password is wrong.")
-	ErrNoSession     = fault.New(fault.Unauthenticated, "session_ended", "The session has ended; log in again.")
+	ErrWrongPassword = fault.Translated(fault.Unauthenticated, "invalid_credentials", i18n.T("Неверный логин или пароль.", "The login or the password is wrong."))
+	ErrNoSession     = fault.Translated(fault.Unauthenticated, "session_ended", i18n.T("Сеанс завершён; войдите снова.", "The session has ended; log in again."))
 )
 
 // decoyHash is checked for a login that does not exist, so that it takes as long as one that does.
@@ -97,9 +98,9 @@ func (s *Service) Logout(ctx context.Context, caller *Caller) error {
 // ChangePassword replaces the caller's own password and ends all of the user's sessions, this one too.
 func (s *Service) ChangePassword(ctx context.Context, caller *Caller, current, next string, from netip.Addr) error {
 	if caller.Method != ByPassword {
-		return fault.New(fault.Forbidden, "forbidden", "Only a user who logged in with a password can change it.")
+		return fault.Translated(fault.Forbidden, "forbidden", i18n.T("Сменить пароль может только тот, кто вошёл по паролю.", "Only a user who logged in with a password can change it."))
 	}
-	if err := checkText("The new password", next, minPasswordLength, maxPasswordLength); err != nil {
+	if err := checkText("newPassword", next, minPasswordLength, maxPasswordLength); err != nil {
 		return err
 	}
 	found, err := s.checkPassword(ctx, caller.Name, current, from)
@@ -107,7 +108,7 @@ func (s *Service) ChangePassword(ctx context.Context, caller *Caller, current, n
 		err = s.replacePassword(ctx, caller.Name, next, &found.ControlUser.PasswordHash)
 	}
 	if errors.Is(err, ErrWrongPassword) || errors.Is(err, ErrNoUser) {
-		return fault.New(fault.Forbidden, "wrong_password", "The current password is wrong.")
+		return fault.Translated(fault.Forbidden, "wrong_password", i18n.T("Текущий пароль неверен.", "The current password is wrong."))
 	}
 	return err
 }

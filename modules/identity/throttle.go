@@ -10,11 +10,12 @@ import (
 	"golang.org/x/time/rate"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 )
 
 const throttleBuckets = 100_000
 
-var errThrottled = fault.New(fault.Throttled, "too_many_attempts", "Too many failed logins; try again later.")
+var errThrottled = fault.Translated(fault.Throttled, "too_many_attempts", i18n.T("Слишком много неудачных попыток входа; повторите позже.", "Too many failed logins; try again later."))
 
 // throttledError is errThrottled with the time to wait.
 type throttledError struct{ wait time.Duration }

@@ -8,6 +8,7 @@ import (
 
 	"sluice/modules/identity/internal/db"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/postgres"
 )
 
@@ -74,7 +75,7 @@ func (s *Service) AddUser(ctx context.Context, caller *Caller, spec NewUser) (*U
 		case err != nil:
 			return err
 		case count >= maxUsersPerTenant:
-			return fault.New(fault.Conflict, "too_many_users", "A tenant may have %d users; delete one first.", maxUsersPerTenant)
+			return fault.Translated(fault.Conflict, "too_many_users", i18n.T("Пользователей может быть не больше %d; сначала удалите одного.", "A tenant may have %d users; delete one first.").With(maxUsersPerTenant))
 		case count == 0:
 			roles = caller.Roles
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sluice/modules/platform/i18n"
 )
 
 // Lengths are in characters.
@@ -24,18 +26,18 @@ const (
 func checkText(field, text string, shortest, longest int) error {
 	switch length := utf8.RuneCountInString(text); {
 	case text == "":
-		return invalid("%s is required.", field)
+		return invalidInput(i18n.T("%s: обязательное поле.", "%s is required.").With(field))
 	case length < shortest || length > longest:
-		return invalid("%s must have %d to %d characters.", field, shortest, longest)
+		return invalidInput(i18n.T("%s: ожидается от %d до %d символов.", "%s must have %d to %d characters.").With(field, shortest, longest))
 	case !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl):
-		return invalid("%s must be UTF-8 text without control characters.", field)
+		return invalidInput(i18n.T("%s: ожидается текст в UTF-8 без управляющих символов.", "%s must be UTF-8 text without control characters.").With(field))
 	}
 	return nil
 }
 
 func checkLogin(login string) error {
 	if strings.TrimSpace(login) != login {
-		return invalid("login must not start or end with a space.")
+		return invalidInput(i18n.T("login: в начале и в конце не должно быть пробелов.", "login must not start or end with a space."))
 	}
 	return checkText("login", login, 1, maxLoginLength)
 }

@@ -30,7 +30,9 @@ func Register(admin *httpapi.Group, service *alerts.Service) {
 	httpapi.Handle(g, httpapi.Route{ID: "createAlert", Method: http.MethodPost, Summary: "Send a board's new cards to Telegram or a webhook"}, h.create)
 	httpapi.Handle(g, httpapi.Route{ID: "updateAlert", Method: http.MethodPatch, Path: "/{id}", Summary: "Change an alert"}, h.update)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteAlert", Method: http.MethodDelete, Path: "/{id}", Summary: "Delete an alert"}, h.delete)
-	httpapi.Handle(g, httpapi.Route{ID: "testAlert", Method: http.MethodPost, Path: "/{id}/test", Summary: "Send a trial message now"}, h.test)
+	httpapi.Handle(g, httpapi.Route{
+		ID: "testAlert", Method: http.MethodPost, Path: "/{id}/test", Summary: "Send a trial message now", Repeat: httpapi.RepeatHarmless,
+	}, h.test)
 }
 
 func scope(ctx context.Context) *postgres.Scope { return identity.CallerFrom(ctx).Tenant.Scope }

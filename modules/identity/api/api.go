@@ -13,11 +13,12 @@ import (
 	"sluice/modules/identity/outside"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/httpapi"
+	"sluice/modules/platform/i18n"
 )
 
 var (
-	errNoLogin  = fault.New(fault.Unauthenticated, "login_required", "Log in, or send an access key or a bearer token.")
-	errNotAdmin = fault.New(fault.Forbidden, "forbidden", "This needs the role %s.", identity.RoleAdmin)
+	errNoLogin  = fault.Translated(fault.Unauthenticated, "login_required", i18n.T("Войдите или передайте ключ доступа либо bearer-токен.", "Log in, or send an access key or a bearer token."))
+	errNotAdmin = fault.Translated(fault.Forbidden, "forbidden", i18n.T("Для этого нужна роль %s.", "This needs the role %s.").With(identity.RoleAdmin))
 )
 
 type handlers struct {

@@ -13,6 +13,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/outbound"
 )
 
@@ -26,10 +27,10 @@ const (
 
 // The reasons why a token does not count.
 var (
-	ErrNotAccepted = fault.New(fault.Unauthenticated, "invalid_token", "The token is not accepted.")
-	ErrNoEmail     = fault.New(fault.Unauthenticated, "invalid_token", "The token names no email address.")
-	ErrUnverified  = fault.New(fault.Unauthenticated, "invalid_token", "The token's email address is not verified.")
-	ErrUnreachable = fault.New(fault.Unavailable, "unavailable", "The token cannot be checked now; try again.")
+	ErrNotAccepted = fault.Translated(fault.Unauthenticated, "invalid_token", i18n.T("Токен не принят.", "The token is not accepted."))
+	ErrNoEmail     = fault.Translated(fault.Unauthenticated, "invalid_token", i18n.T("В токене нет адреса почты.", "The token names no email address."))
+	ErrUnverified  = fault.Translated(fault.Unauthenticated, "invalid_token", i18n.T("Адрес почты в токене не подтверждён.", "The token's email address is not verified."))
+	ErrUnreachable = fault.Translated(fault.Unavailable, "unavailable", i18n.T("Токен сейчас не проверить; повторите попытку.", "The token cannot be checked now; try again."))
 )
 
 // Config says who is trusted. With neither a JWKS nor validators, no token counts.

@@ -69,7 +69,7 @@ func From(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
-	return &Error{Kind: Internal, Code: "InternalFailure", Message: "internal error", cause: err}
+	return &Error{Kind: Internal, Code: "InternalFailure", Message: "internal error", Russian: "внутренняя ошибка", cause: err}
 }
 
 // Is reports whether err is an error of the given kind.

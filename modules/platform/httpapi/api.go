@@ -3,7 +3,7 @@
 //
 // A module's api package adds its routes to a [Group] with [Handle]. The group
 // decides who may call them, so a handler cannot forget to check. /api speaks
-// camelCase with times in epoch milliseconds; /admin, snake_case and RFC 3339.
+// camelCase with times in epoch milliseconds; /admin, snake_case, RFC 3339 and English.
 package httpapi
 
 import (
@@ -64,10 +64,10 @@ type TenantRoutes struct {
 	Operator *Group
 }
 
-// These two settings of huma are global.
+// These settings of huma are global.
 var configureHuma = sync.OnceFunc(func() {
 	huma.DefaultArrayNullable = false
-	huma.NewError = newProblem
+	useProblems()
 })
 
 // New returns an API on engine that has only /api/openapi.json so far.

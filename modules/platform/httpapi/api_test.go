@@ -75,10 +75,11 @@ func TestBodies(t *testing.T) {
 		{`{"text":"\ud800"}`, 400, "UTF-8"},
 		{`{"text":"` + strings.Repeat("a", defaultMaxBodyBytes) + `"}`, 413, `"code":"too_large"`},
 	} {
-		answer := f.serve(t, http.MethodPost, "/api/echo", row.body)
+		answer := f.serve(t, http.MethodPost, "/api/echo", row.body, "Accept-Language", "en")
 		assert.Equal(t, row.status, answer.Code, answer.Body)
 		assert.Contains(t, answer.Body.String(), row.has)
 		assert.NotContains(t, answer.Body.String(), "hunter2")
+		assert.Regexp(t, `\p{Cyrillic}`, f.serve(t, http.MethodPost, "/api/echo", row.body).Body.String())
 		assert.Equal(t, "application/json", answer.Header().Get("Content-Type"))
 	}
 	assert.Equal(t, 415, f.serve(t, http.MethodPost, "/api/echo", `{"text":"a"}`, "Content-Type", "text/plain").Code)
@@ -99,7 +100,7 @@ func TestErrors(t *testing.T) {
 	}
 
 	failure = errors.New("the disk is on fire")
-	assert.JSONEq(t, `{"detail":"internal error","code":"internal"}`, f.serve(t, http.MethodGet, "/api/fail", "").Body.String())
+	assert.JSONEq(t, `{"detail":"внутренняя ошибка","code":"internal"}`, f.serve(t, http.MethodGet, "/api/fail", "").Body.String())
 	assert.Equal(t, 1, strings.Count(f.logs.String(), "the disk is on fire"))
 }
 

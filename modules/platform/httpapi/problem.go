@@ -1,25 +1,15 @@
 package httpapi
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"
-)
-
-// Validation errors quote the caller's keys, so their number and length are capped.
-const (
-	maxCauses       = 5
-	maxDetailLength = 1000
 )
 
 // Problem is the body of every error.
@@ -77,25 +67,4 @@ func (g *Group) explain(ctx context.Context, route string, err error) *Problem {
 		problem.header.Set("Retry-After", strconv.Itoa(int(math.Ceil(hinter.RetryAfter().Seconds()))))
 	}
 	return problem
-}
-
-// newProblem renders huma's own errors, which all come from reading a request.
-// It names each cause and leaves out the offending value, which may be a secret.
-func newProblem(status int, message string, causes ...error) huma.StatusError {
-	switch status {
-	case http.StatusUnsupportedMediaType:
-		return &Problem{Detail: "Send the body with Content-Type: application/json.", Code: "unsupported_media_type", status: status}
-	case http.StatusRequestEntityTooLarge:
-		return &Problem{Detail: message, Code: "too_large", status: status}
-	case http.StatusRequestTimeout:
-		return &Problem{Detail: message, Code: "timeout", status: status}
-	}
-	var named []string
-	for _, cause := range causes[:min(len(causes), maxCauses)] {
-		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-			named = append(named, strings.TrimPrefix(detail.Location, "body.")+": "+detail.Message)
-		}
-	}
-	detail := cmp.Or(strings.Join(named, "; "), message)
-	return &Problem{Detail: strings.ToValidUTF8(detail[:min(len(detail), maxDetailLength)], "…"), Code: "invalid", status: http.StatusBadRequest}
 }

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	errCrossSite     = fault.New(fault.Forbidden, "cross_site", "A page on another site may not make this call.")
+	errCrossSite     = fault.Translated(fault.Forbidden, "cross_site", i18n.T("Страница другого сайта не может сделать этот вызов.", "A page on another site may not make this call."))
 	errOperatorOff   = fault.New(fault.NotFound, "not_found", "The operator API is off; SLUICE_ADMIN_TOKEN turns it on.")
 	errOperatorToken = fault.New(fault.Unauthenticated, "invalid_credentials", "The admin token is missing or wrong.")
 )
@@ -115,6 +115,7 @@ func operatorGuard(token string) Guard {
 		if subtle.ConstantTimeCompare(given[:], wanted[:]) != 1 {
 			return nil, errOperatorToken
 		}
-		return postgres.WithActor(c.Request.Context(), postgres.Actor{Method: "operator", Name: "operator"}), nil
+		ctx := i18n.WithLanguage(c.Request.Context(), i18n.English)
+		return postgres.WithActor(ctx, postgres.Actor{Method: "operator", Name: "operator"}), nil
 	}
 }

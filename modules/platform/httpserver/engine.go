@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"sync"
 
 	"github.com/gin-gonic/gin"
@@ -19,6 +20,7 @@ func NewEngine(trustedProxies []netip.Prefix) (*gin.Engine, error) {
 	engine := gin.New()
 	engine.RedirectTrailingSlash = false
 	engine.UseRawPath = true // an id may hold an escaped slash
+	engine.UnescapePathValues = false
 	engine.HandleMethodNotAllowed = true
 	engine.ContextWithFallback = true
 
@@ -30,7 +32,7 @@ func NewEngine(trustedProxies []netip.Prefix) (*gin.Engine, error) {
 		return nil, fmt.Errorf("SLUICE_TRUSTED_PROXIES: %w", err)
 	}
 
-	engine.Use(labelRoute)
+	engine.Use(labelRoute, unescapeParams)
 	engine.NoRoute(func(c *gin.Context) {
 		refuseJSON(c.Writer, c.Request, http.StatusNotFound, "No such route.")
 	})
@@ -48,5 +50,17 @@ func labelRoute(c *gin.Context) {
 	}
 	if w, ok := wrapper.Unwrap().(*response); ok {
 		w.route = c.FullPath()
+	}
+}
+
+// unescapeParams stands in for gin's own unescaping, which would turn a plus into a space.
+func unescapeParams(c *gin.Context) {
+	if c.Request.URL.RawPath == "" { // then gin has matched the unescaped path
+		return
+	}
+	for i, param := range c.Params {
+		if value, err := url.PathUnescape(param.Value); err == nil {
+			c.Params[i].Value = value
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
 )
 
 // SQLSTATE codes.
@@ -20,7 +21,7 @@ const (
 	lockNotAvailable     = "55P03"
 )
 
-var errUnavailable = fault.New(fault.Unavailable, "ServiceUnavailable", "the database is unavailable; try again")
+var errUnavailable = fault.Translated(fault.Unavailable, "ServiceUnavailable", i18n.T("база данных недоступна; повторите попытку", "the database is unavailable; try again"))
 
 func sqlState(err error) string {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {

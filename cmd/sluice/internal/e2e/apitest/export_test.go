@@ -63,7 +63,7 @@ func TestATenantsExportHoldsItsPipeline(t *testing.T) {
 	secret := d.call("POST /api/alerts", `{"kind":"webhook","url":"https://crm.example/hook","enabled":false}`).field("secret")
 	card := d.card(job(1))
 	card = d.call("POST "+cardPath(card)+"/comments", `{"text":"call"}`).object()
-	reject := d.reject("коротко")
+	reject := d.english().reject("коротко")
 	d.call(importRoute, "text\n"+anOrder)
 
 	export := operator(t, d.server).must(200, "GET "+tenantPath(d.owner)+"/export")

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/charmap"
@@ -131,4 +132,12 @@ func TestAnImportShowsItsProgressAndSurvivesALostClient(t *testing.T) {
 	ended := listedItems[sources.Import](lab, "/api/pipeline/imports")[0]
 	assert.Equal(t, "failed", ended.Status)
 	assert.EqualValues(t, ended.Queued, lab.count(`"QueueItems"`))
+}
+
+func TestAnOperationIdLeavesAnImportWhole(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	file := "text\n" + strings.Repeat(vacancyNumber(1)+"\n", 2000)
+	imported := d.with("X-Operation-Id", uuid.Must(uuid.NewV7()).String()).must(200, importRoute, file)
+	assert.EqualValues(t, 2000, imported.object()["read"])
 }

@@ -85,7 +85,7 @@ func TestValidators(t *testing.T) {
 	run(t, []scenario{
 		{nobody.bearer("token-good"), "GET /api/auth/me", "", 200, `"email":"ada@example.com"`},
 		{nobody.bearer("token-bad"), "GET /api/auth/me", "", 401, "invalid_token"},
-		{nobody.bearer("token-unverified"), "GET /api/auth/me", "", 401, "not verified"},
+		{nobody.bearer("token-unverified"), "GET /api/auth/me", "", 401, "не подтверждён"},
 		{nobody.bearer("token-lost"), "GET /api/auth/me", "", 503, "unavailable"},
 	})
 	assert.Len(t, operator(t, server).must(200, "GET /admin/tenants").list("items"), 2)

@@ -47,7 +47,7 @@ func TestPasswordLogin(t *testing.T) {
 
 		{nobody.key(key), "POST /api/auth/password", fmt.Sprintf(change, password, "a new password"), 403, "forbidden"},
 		{phone, "POST /api/auth/password", fmt.Sprintf(change, "wrong", "a new password"), 403, "wrong_password"},
-		{phone, "POST /api/auth/password", fmt.Sprintf(change, password, "short"), 400, "8 to"},
+		{phone, "POST /api/auth/password", fmt.Sprintf(change, password, "short"), 400, "от 8 до"},
 		{phone, "POST /api/auth/password", fmt.Sprintf(change, password, "a new password"), 200, ""},
 		{phone.on(other), "GET /api/auth/me", "", 401, ""},
 		{nobody.with("Cookie", cookie.Name+"="+cookie.Value).on(other), "GET /api/auth/me", "", 401, ""},

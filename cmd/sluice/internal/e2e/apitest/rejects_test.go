@@ -49,7 +49,7 @@ func TestARejectIsRewrittenReturnedAndDeleted(t *testing.T) {
 func TestARejectOfAnyDialogCanBeReached(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	for i, dialog := range []string{"https://t.me/jobs?a=1#b", "чат 100%", "a+b", "a%2Fb"} {
+	for i, dialog := range []string{"https://t.me/jobs?a=1#b", "чат 100%", "t.me/+invite", "a%2Fb"} {
 		reject := d.reject(fmt.Sprint("пост ", i), fields{"dialogId": dialog, "msgId": 1})
 		path := "/api/pipeline/rejected/" + url.PathEscape(reject["id"].(string))
 		assert.Equal(t, reject["id"], d.call("POST "+path+"/return").field("id"))

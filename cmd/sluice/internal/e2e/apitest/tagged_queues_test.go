@@ -6,6 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
+	"github.com/aws/smithy-go/middleware"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -99,4 +104,42 @@ func TestACardThatAQueueRefusesIsARejectThatSaysWhy(t *testing.T) {
 	lab.awaitCards(1)
 	assert.Len(t, lab.receiveFrom("narrow"), 1)
 	assert.Contains(t, lab.must(200, "GET /api/pipeline/rejected").text, "the queue narrow refused the card")
+}
+
+func TestLineageTravelsFromAnSQSSendToTheCardsConsumer(t *testing.T) {
+	t.Parallel()
+	lab := newSourceLab(t)
+	client, urls := lab.server.Client(lab.owner), map[string]*string{}
+	for _, name := range []string{"in", "out"} {
+		created, err := client.CreateQueue(t.Context(), &sqs.CreateQueueInput{QueueName: &name, Tags: map[string]string{"sluice:pipeline": name}})
+		require.NoError(t, err)
+		urls[name] = created.QueueUrl
+	}
+	given := map[string]string{
+		"X-Correlation-Id": "order 7", "X-Causation-Id": "form 3", "X-Operation-Id": uuid.Must(uuid.NewV7()).String(), "X-Schema-Version": "1",
+		"traceparent": "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01", "tracestate": "vendor=1",
+	}
+	var (
+		headers []func(*middleware.Stack) error
+		names   []types.MessageSystemAttributeName
+	)
+	for name, value := range given {
+		headers, names = append(headers, smithyhttp.SetHeaderValue(name, value)), append(names, types.MessageSystemAttributeName(name))
+	}
+	for text, options := range map[string][]func(*middleware.Stack) error{vacancyNumber(1): headers, vacancyNumber(2): nil} {
+		_, err := client.SendMessage(t.Context(), &sqs.SendMessageInput{QueueUrl: urls["in"], MessageBody: &text}, sqs.WithAPIOptions(options...))
+		require.NoError(t, err)
+	}
+	lab.awaitCards(2)
+
+	received, err := client.ReceiveMessage(t.Context(), &sqs.ReceiveMessageInput{QueueUrl: urls["out"], MaxNumberOfMessages: 10, MessageSystemAttributeNames: names})
+	require.NoError(t, err)
+	require.Len(t, received.Messages, 2)
+	for _, message := range received.Messages {
+		if strings.Contains(*message.Body, vacancyNumber(1)) {
+			assert.Equal(t, given, message.Attributes)
+		} else {
+			assert.Empty(t, message.Attributes, "a batch's posts share no ids")
+		}
+	}
 }

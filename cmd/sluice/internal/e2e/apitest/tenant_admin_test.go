@@ -31,7 +31,7 @@ func TestATenantRotatesItsKeys(t *testing.T) {
 		{plain, "GET /api/keys", "", 403, "admin"},
 		{plain, "POST /api/keys", "{}", 403, "admin"},
 		{plain, "DELETE /api/keys/" + first.AccessKey, "", 403, "admin"},
-		{admin, "POST /api/keys", `{"roles":["pii-viewer"]}`, 403, "role"},
+		{admin, "POST /api/keys", `{"roles":["pii-viewer"]}`, 403, "роль"},
 		{admin, "DELETE /api/keys/" + stranger.AccessKey, "", 404, ""},
 		{admin, "DELETE /api/keys/%00%ff%00%ff%00%ff%00%ff", "", 404, ""},
 		{owner.on(other), "GET /api/auth/me", "", 200, ""},
@@ -69,7 +69,7 @@ func TestATenantManagesItsUsers(t *testing.T) {
 
 		{ada, "PATCH " + bobPath, `{"roles":["admin"]}`, 200, `"roles":["admin"]`},
 		{bob, "GET /api/users", "", 200, `"login":"ada"`},
-		{bob, "PATCH " + bobPath, `{"roles":["admin","pii-viewer"]}`, 403, "role"},
+		{bob, "PATCH " + bobPath, `{"roles":["admin","pii-viewer"]}`, 403, "роль"},
 		{bob, "DELETE " + adaPath, "", 204, ""},
 		{ada, "GET /api/auth/me", "", 401, ""},
 	})
