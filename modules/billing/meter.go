@@ -15,6 +15,7 @@ import (
 
 	"sluice/modules/billing/internal/db"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/telemetry"
 )
 
 const secondsPerHour = int64(time.Hour / time.Second)
@@ -23,6 +24,7 @@ const secondsPerHour = int64(time.Hour / time.Second)
 type Meter struct {
 	control *postgres.Control
 	logger  *slog.Logger
+	tracer  *telemetry.Tracer
 	now     func() time.Time
 	tallies sync.Map // uuid.UUID → *tally
 
@@ -51,8 +53,8 @@ type line struct {
 }
 
 // New returns a meter that records at once, and writes after [Meter.Start].
-func New(database *postgres.DB, logger *slog.Logger) *Meter {
-	m := &Meter{control: database.Control(), logger: logger, now: time.Now, writerID: uuid.New()}
+func New(database *postgres.DB, logger *slog.Logger, tracer *telemetry.Tracer) *Meter {
+	m := &Meter{control: database.Control(), logger: logger, tracer: tracer, now: time.Now, writerID: uuid.New()}
 	m.lifetime, m.stop = context.WithCancel(context.Background())
 	return m
 }

@@ -34,7 +34,7 @@ func newFixture(t *testing.T) fixture {
 }
 
 func (f fixture) meter() *Meter {
-	m := New(f.db, slog.New(slog.NewTextHandler(f.Output(), nil)))
+	m := New(f.db, slog.New(slog.NewTextHandler(f.Output(), nil)), nil)
 	m.now = func() time.Time { return noon }
 	return m
 }

@@ -7,6 +7,7 @@ import (
 
 	"sluice/modules/billing/internal/db"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/telemetry"
 )
 
 const (
@@ -75,6 +76,7 @@ func (m *Meter) writeUnsure(ctx context.Context) error {
 	if m.unsure == nil {
 		return nil
 	}
+	ctx, start := m.tracer.Resume(ctx, ""), time.Now()
 	err := m.control.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		q := db.New(tx)
 		if advanced, err := q.UsageWriterAdvance(ctx, m.writerID, m.batch); err != nil || advanced == 0 {
@@ -87,9 +89,14 @@ func (m *Meter) writeUnsure(ctx context.Context) error {
 		}
 		return q.UsageAdd(ctx, *m.unsure)
 	})
+	traceWrite(ctx, start, err)
 	if err != nil {
 		return fmt.Errorf("write usage: %w", err)
 	}
 	m.unsure = nil
 	return nil
+}
+
+func traceWrite(ctx context.Context, start time.Time, err error) {
+	telemetry.EndAndKeep(ctx, telemetry.Span{Name: "billing write", Start: start, Failed: err != nil})
 }

@@ -23,6 +23,7 @@ import (
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/telemetry"
 	"sluice/modules/rates"
 	"sluice/modules/settings"
 )
@@ -36,6 +37,7 @@ type Config struct {
 	Rates    rates.Source
 	Cleaner  *ingress.Cleaner
 	Logger   *slog.Logger
+	Tracer   *telemetry.Tracer // may be nil
 
 	// PumpInterval is how long a pump that has emptied the queue rests. With 0,
 	// this node pumps only on [Service.Tick].

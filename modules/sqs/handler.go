@@ -22,6 +22,7 @@ import (
 
 	"sluice/modules/identity"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/operation"
 	"sluice/modules/queue"
 	"sluice/modules/sqs/internal/sigv4"
@@ -91,9 +92,11 @@ type call struct {
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	started := time.Now()
 	c := &call{handler: h, queues: h.config.Queues, request: r, protocol: protocolOf(r), action: unknownAction}
 
 	input, err := h.admit(r.Context(), c)
+	httpserver.NameAction(w, c.action)
 	if err == nil {
 		err = c.serve(r.Context(), w, input)
 	}
@@ -101,7 +104,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.config.Usage.Record(c.tenant.ID, c.action, c.messages, c.bytes)
 	}
 	if err == nil {
-		h.metrics.succeeded(c.action, c.messages)
+		h.metrics.succeeded(c.action, c.messages, time.Since(started))
 		return
 	}
 

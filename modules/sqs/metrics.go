@@ -1,8 +1,12 @@
 package sqs
 
 import (
+	"time"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"sluice/modules/platform/telemetry"
 )
 
 // metrics are labelled only by action and error code, which are both fixed sets.
@@ -14,6 +18,7 @@ type metrics struct {
 // actionCounters are looked up once, as that costs more than counting.
 type actionCounters struct {
 	requests, messages prometheus.Counter
+	durations          prometheus.Observer
 }
 
 func newMetrics(registerer prometheus.Registerer) *metrics {
@@ -26,6 +31,11 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 		Name: "sluice_sqs_messages_total",
 		Help: "Messages sent, received, deleted or given a new visibility timeout.",
 	}, []string{"action"})
+	durations := factory.NewHistogramVec(prometheus.HistogramOpts{
+		Name:    "sluice_sqs_request_duration_seconds",
+		Help:    "Time to answer an SQS request that succeeded. Only ReceiveMessage's includes a long poll's wait.",
+		Buckets: telemetry.DurationBuckets,
+	}, []string{"action"})
 
 	m := &metrics{
 		errors: factory.NewCounterVec(prometheus.CounterOpts{
@@ -35,7 +45,7 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 		byAction: map[string]actionCounters{unknownAction: {requests: requests.WithLabelValues(unknownAction)}},
 	}
 	for name, action := range actions {
-		counters := actionCounters{requests: requests.WithLabelValues(name)}
+		counters := actionCounters{requests: requests.WithLabelValues(name), durations: durations.WithLabelValues(name)}
 		if action.countsMessages() {
 			counters.messages = messages.WithLabelValues(name)
 		}
@@ -44,9 +54,10 @@ func newMetrics(registerer prometheus.Registerer) *metrics {
 	return m
 }
 
-func (m *metrics) succeeded(action string, messages int) {
+func (m *metrics) succeeded(action string, messages int, elapsed time.Duration) {
 	counters := m.byAction[action]
 	counters.requests.Inc()
+	counters.durations.Observe(elapsed.Seconds())
 	if counters.messages != nil {
 		counters.messages.Add(float64(messages))
 	}

@@ -75,7 +75,7 @@ func (s *Server) serveHTTP(rw http.ResponseWriter, r *http.Request) {
 	started := time.Now()
 	area, route := classify(r)
 	ids, idsErr := telemetry.RequestIDs(r.Header)
-	r = r.WithContext(telemetry.WithIDs(r.Context(), ids))
+	r = r.WithContext(telemetry.WithIDs(r.Context(), s.config.Tracer.Begin(ids)))
 	w := &response{ResponseWriter: rw, route: route}
 
 	refuse := refuseJSON

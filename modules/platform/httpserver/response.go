@@ -2,12 +2,13 @@ package httpserver
 
 import "net/http"
 
-// response remembers what the metrics need to know about an answer.
+// response remembers what metrics and traces need to know about an answer.
 type response struct {
 	http.ResponseWriter
 
 	status int    // 0 until the header is written
 	route  string // from a bounded set, never the request's own path
+	action string // of an SQS request
 }
 
 func (w *response) WriteHeader(status int) {

@@ -43,6 +43,7 @@ type Config struct {
 
 	Logger  *slog.Logger
 	Metrics *telemetry.Metrics
+	Tracer  *telemetry.Tracer // may be nil
 }
 
 // Routes are the handlers behind the port.

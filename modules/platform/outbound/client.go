@@ -14,6 +14,10 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
+
+	"sluice/modules/platform/telemetry"
 )
 
 // Config overrides the client's defaults. The zero value of a field means its default.
@@ -110,8 +114,14 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		return nil, ErrBreakerOpen
 	}
+	start := time.Now()
 	response, err := t.retry(request)
 	breaker.record(response, err)
+	// Only the host: a path can hold a bot's token.
+	telemetry.EndChild(request.Context(), telemetry.Span{
+		Name: request.Method, Kind: trace.SpanKindClient, Start: start, Failed: err != nil || response.StatusCode >= http.StatusBadRequest,
+		Attributes: []attribute.KeyValue{attribute.String("server.address", request.URL.Hostname())},
+	})
 	return response, err
 }
 

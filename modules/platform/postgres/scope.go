@@ -10,6 +10,11 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/prometheus/client_golang/prometheus"
+	"go.opentelemetry.io/otel/trace"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/telemetry"
 )
 
 const (
@@ -81,9 +86,9 @@ func (a *access) Read(ctx context.Context, fn func(context.Context, Conn) error)
 		return err
 	}
 	start := time.Now()
-	defer func() { a.db.readTime.Observe(time.Since(start).Seconds()) }()
-
-	return a.withConn(ctx, fn)
+	err := a.withConn(ctx, fn)
+	observe(ctx, "postgres read", a.db.readTime, start, err)
+	return err
 }
 
 // Write runs fn in a transaction, and commits it if fn returns nil. Every write
@@ -104,7 +109,7 @@ func (a *access) Write(ctx context.Context, fn func(context.Context, *Tx) error)
 		}
 		return tx.commit(ctx)
 	})
-	a.db.writeTime.Observe(time.Since(start).Seconds())
+	observe(ctx, "postgres write", a.db.writeTime, start, err)
 	if err != nil {
 		return err
 	}
@@ -112,6 +117,11 @@ func (a *access) Write(ctx context.Context, fn func(context.Context, *Tx) error)
 		fn()
 	}
 	return nil
+}
+
+func observe(ctx context.Context, name string, durations prometheus.Observer, start time.Time, err error) {
+	durations.Observe(time.Since(start).Seconds())
+	telemetry.EndChild(ctx, telemetry.Span{Name: name, Kind: trace.SpanKindClient, Start: start, Failed: err != nil && fault.Is(err, fault.Unavailable)})
 }
 
 func (a *access) withConn(ctx context.Context, fn func(context.Context, Conn) error) error {

@@ -32,8 +32,13 @@ type IDs struct {
 	OperationID string
 	// OperationGiven says that it is the caller's, so that a repeat must change nothing.
 	OperationGiven bool
-	// Lineage holds only what the caller gave.
+	// Lineage holds what the caller gave, and the trace if it is kept.
 	Lineage Lineage
+
+	parentID      string // the caller's span
+	callerSampled bool
+	tracer        *Tracer
+	sampled       bool
 }
 
 type idsKey struct{}
@@ -79,8 +84,8 @@ func NewIDs() IDs {
 // id is an error, returned beside usable ids.
 func RequestIDs(header http.Header) (IDs, error) {
 	ids := NewIDs()
-	if values := header["Traceparent"]; len(values) == 1 && validTraceparent(values[0]) {
-		ids.TraceID = values[0][3 : 3+traceIDLength]
+	if values := header["Traceparent"]; len(values) == 1 {
+		ids.continueTrace(values[0])
 	}
 	var err error
 	ids.Lineage, err = requestLineage(header)
@@ -95,6 +100,13 @@ func RequestIDs(header http.Header) (IDs, error) {
 	}
 	ids.OperationID, ids.OperationGiven = strings.ToLower(values[0]), true
 	return ids, nil
+}
+
+func (ids *IDs) continueTrace(traceparent string) {
+	if validTraceparent(traceparent) {
+		ids.TraceID, ids.parentID = traceparent[3:35], traceparent[36:52]
+		ids.callerSampled = strings.ContainsAny(traceparent[54:55], "13579bdf") // the flags' lowest bit
+	}
 }
 
 // validTraceparent checks the form version-traceid-parentid-flags, to which

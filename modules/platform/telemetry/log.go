@@ -1,5 +1,5 @@
 // Package telemetry holds what lets an operator follow Sluice at work: the
-// logger, the ids that travel in a context, and the metrics registry.
+// logger, the ids that travel in a context, traces, and the metrics registry.
 package telemetry
 
 import (

@@ -68,6 +68,7 @@ type App struct {
 	config     *config.Config
 	logger     *slog.Logger
 	metrics    *telemetry.Metrics
+	tracer     *telemetry.Tracer
 	port       *httpserver.Server
 	keyring    *secrets.Keyring
 	jobs       *jobs.Runner
@@ -92,7 +93,16 @@ func Start(ctx context.Context, options Options) (*App, error) {
 	return a, nil
 }
 
-func (a *App) start(ctx context.Context, onFirstRun func(FirstRun)) error {
+func (a *App) start(ctx context.Context, onFirstRun func(FirstRun)) (err error) {
+	if a.tracer, err = telemetry.NewTracer(ctx, a.config.Env, Version(), a.logger); err != nil {
+		return err
+	}
+	a.onStopWithin(func(ctx context.Context) error {
+		if err := a.tracer.Shutdown(ctx); err != nil { // no reason to fail the shutdown
+			a.logger.WarnContext(ctx, "the last traces were not exported", "error", err)
+		}
+		return nil
+	})
 	if err := a.listen(ctx); err != nil {
 		return err
 	}
@@ -138,6 +148,7 @@ func (a *App) listen(ctx context.Context) (err error) {
 		RefuseSQS: sqs.Refuse,
 		Logger:    a.logger,
 		Metrics:   a.metrics,
+		Tracer:    a.tracer,
 	})
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.Identity.Start()
 	a.onStop(func() error { a.Identity.Stop(); return nil })
 
-	a.Billing = billing.New(db, a.logger)
+	a.Billing = billing.New(db, a.logger, a.tracer)
 	a.Billing.Start()
 	a.onStopWithin(a.Billing.Stop)
 
