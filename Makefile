@@ -9,13 +9,22 @@ TESTFLAGS ?=
 GOOSE_TAGS := no_clickhouse no_libsql no_mssql no_mysql no_sqlite3 no_vertica no_ydb no_azuresql
 
 .DEFAULT_GOAL := help
-.PHONY: help build run test lint generate verify verify-sqlc verify-migrations tools postgres cc node
+.PHONY: help build install dist measure verify-alerts run test lint generate verify verify-sqlc verify-migrations tools postgres cc node
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/sluice
 	CGO_ENABLED=0 go build -o bin/sluice ./cmd/sluice
+
+install: ## Build Sluice into Go's bin folder
+	CGO_ENABLED=0 go install -trimpath ./cmd/sluice
+
+dist: ## Build release archives and .deb packages into dist/; PLATFORMS=linux/amd64 narrows them
+	sh tools/dist.sh
+
+measure: postgres build ## Measure speed beside pgbench; ARGS names the scenarios
+	go run -C tools ./measure -sluice ../bin/sluice $(ARGS)
 
 run: postgres build ## Build and start Sluice, installing PostgreSQL if it is missing
 	exec bin/sluice serve $(ARGS)
@@ -30,7 +39,11 @@ generate: $(TOOLS)/sqlc ## Regenerate sqlc's output, the OpenAPI document, the t
 	$(TOOLS)/sqlc generate
 	$(MAKE) generate-web
 
-verify: verify-sqlc verify-web verify-migrations ## Check that generated files are fresh and that goose applies the migrations
+verify: verify-sqlc verify-web verify-migrations verify-alerts ## Check that generated files are fresh, that goose applies the migrations, and the alert rules
+
+verify-alerts:
+	@sh tools/ensure.sh promtool
+	promtool test rules docs/deploy/alerts_test.yml
 
 verify-sqlc: $(TOOLS)/sqlc
 	$(TOOLS)/sqlc diff

@@ -24,5 +24,6 @@ export default [
   },
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { ignores: ["web/src/**"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["docs/deploy/load.js"], languageOptions: { globals: { __ENV: "readonly" } } },
   { files: ["web/src/**", "web/tests/**"], languageOptions: { globals: globals.browser } },
 ];

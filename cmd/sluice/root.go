@@ -40,7 +40,8 @@ func rootCommand() *cli.Command {
 			benchCommand(),
 			versionCommand(),
 		},
-		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // exiting is main's job
+		EnableShellCompletion: true,
+		ExitErrHandler:        func(context.Context, *cli.Command, error) {}, // exiting is main's job
 	}
 	_ = root.Walk(func(cmd *cli.Command) error {
 		cmd.OnUsageError = func(_ context.Context, cmd *cli.Command, err error, _ bool) error { return usageError(cmd, err) }

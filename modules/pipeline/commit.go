@@ -77,7 +77,7 @@ func (p *pass) commit(ctx context.Context, held lease, items []*item) error {
 		tx.AfterCommit(func() {
 			p.tally.add(tally)
 			p.settled += staged + len(removed)
-			p.traceOutcomes(ctx, removed)
+			p.service.reportOutcomes(ctx, removed)
 		})
 		if len(removed) == 0 {
 			return nil

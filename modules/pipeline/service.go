@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"sluice/modules/kanban"
 	"sluice/modules/platform/ingress"
@@ -37,7 +38,8 @@ type Config struct {
 	Rates    rates.Source
 	Cleaner  *ingress.Cleaner
 	Logger   *slog.Logger
-	Tracer   *telemetry.Tracer // may be nil
+	Tracer   *telemetry.Tracer     // may be nil
+	Metrics  prometheus.Registerer // may be nil
 
 	// PumpInterval is how long a pump that has emptied the queue rests. With 0,
 	// this node pumps only on [Service.Tick].
@@ -55,6 +57,7 @@ type CardHook func(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, 
 
 // Service is the pipeline of every tenant.
 type Service struct {
+	outcomes  *prometheus.CounterVec
 	config    Config
 	cardHooks []CardHook
 	watchers  *watchers
@@ -63,7 +66,7 @@ type Service struct {
 
 // New returns the pipeline, joined to its neighbours.
 func New(config Config) *Service {
-	s := &Service{config: config, watchers: newWatchers(config.DB.Bus())}
+	s := &Service{config: config, watchers: newWatchers(config.DB.Bus()), outcomes: newOutcomeCounter(config.Metrics)}
 	if config.PumpInterval > 0 {
 		config.Jobs.Register(chorePump, s.pump)
 	}

@@ -37,7 +37,7 @@ func (a *App) joinPipeline(ctx context.Context) {
 	a.Kanban.Observe(learningModel{a.Learner})
 	a.Pipeline = pipeline.New(pipeline.Config{
 		DB: a.Database.DB, Jobs: a.jobs, Kanban: a.Kanban, Settings: a.Settings, Rates: a.rates, Cleaner: a.cleaner, Logger: a.logger,
-		Tracer: a.tracer, PumpInterval: a.config.PumpInterval, Model: learningModel{a.Learner}, Classifier: llmClassifier{a.LLM},
+		Tracer: a.tracer, Metrics: a.metrics, PumpInterval: a.config.PumpInterval, Model: learningModel{a.Learner}, Classifier: llmClassifier{a.LLM},
 	})
 	a.Alerts = alerts.New(alerts.Config{
 		Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring,

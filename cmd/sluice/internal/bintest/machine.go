@@ -46,6 +46,7 @@ func NewMachine(t *testing.T, extra apptest.Settings) *Machine {
 	if psql, err := embedded.FindPsql(t.Context(), m.env["SLUICE_POSTGRES_BIN"]); err == nil {
 		m.env["PATH"] += string(os.PathListSeparator) + filepath.Dir(psql) // it may be under the real HOME
 	}
+	m.env["PATH"] = filepath.Dir(binary) + string(os.PathListSeparator) + m.env["PATH"]
 	maps.Copy(m.env, extra)
 
 	// Any command stops a postmaster that a killed server left behind.

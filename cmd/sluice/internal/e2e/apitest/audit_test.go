@@ -120,13 +120,13 @@ func TestTheAuditLogShowsTampering(t *testing.T) {
 	cutTail := `DELETE FROM control.audit_log WHERE seq = 18;
 		UPDATE control.chain_heads h SET seq = 17, hash = l.hash FROM control.audit_log l WHERE l.tenant_id = h.tenant_id AND l.seq = 17;`
 	for statement, want := range map[string]string{
-		`UPDATE control.audit_log SET actor = 'x' WHERE seq = 5`:                        "entry 5 .* was changed",
-		`UPDATE control.audit_log SET at = at + '1 microsecond' WHERE seq = 6`:          "entry 6 .* was changed",
-		`UPDATE control.audit_log SET details = '{"roles":[]}' WHERE seq = 18`:          "entry 18 .* was changed",
-		`DELETE FROM control.audit_log WHERE seq = 7`:                                   "entry 7 .* is missing",
-		`DELETE FROM control.audit_log WHERE seq = 18`:                                  "entry 18 .* is missing",
-		`DELETE FROM control.chain_heads`:                                               "entry 1 .* not written by Sluice",
-		cutTail:                                                                         "entry 18 .* is missing",
+		`UPDATE control.audit_log SET actor = 'x' WHERE seq = 5`:               "entry 5 .* was changed",
+		`UPDATE control.audit_log SET at = at + '1 microsecond' WHERE seq = 6`: "entry 6 .* was changed",
+		`UPDATE control.audit_log SET details = '{"roles":[]}' WHERE seq = 18`: "entry 18 .* was changed",
+		`DELETE FROM control.audit_log WHERE seq = 7`:                          "entry 7 .* is missing",
+		`DELETE FROM control.audit_log WHERE seq = 18`:                         "entry 18 .* is missing",
+		`DELETE FROM control.chain_heads`:                                      "entry 1 .* not written by Sluice",
+		cutTail:                                                                "entry 18 .* is missing",
 		cutTail + `SELECT control.audit_append('` + key.Tenant.ID.String() + `', '', '', '', '', '{}', '', '')`: "entry 18 .* rewritten",
 	} {
 		_, err := conn.Exec(t.Context(), statement)

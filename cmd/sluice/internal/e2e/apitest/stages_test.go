@@ -155,7 +155,9 @@ func TestThePumpDrainsTheQueueAndGoesIdle(t *testing.T) {
 		d.ingest(text)
 	}
 	d.server.StartNode(t, apptest.Settings{"SLUICE_PUMP_INTERVAL": "100ms"})
-	d.eventually("an idle pump", func() bool { return d.psql(`SELECT count(*) FROM control.work_hints WHERE kind = 'pipeline_pump'`) == "0" })
+	d.eventually("an idle pump", func() bool {
+		return d.psql(`SELECT count(*) FROM control.work_hints WHERE kind = 'pipeline_pump'`) == "0"
+	})
 
 	assert.JSONEq(t, `{"queue":{"new":0,"ai":0,"total":0},"rejected":1}`, d.call("GET /api/pipeline/stats").text)
 	d.call("POST /api/pipeline/rejected/clear")

@@ -1,0 +1,68 @@
+# Push the Dockerfile's image, name it below, and create the secret first:
+#   kubectl create secret generic sluice --from-literal=database-url=postgres://… --from-literal=master-key="$(openssl rand -base64 32)"
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: sluice
+spec:
+  replicas: 2
+  selector:
+    matchLabels: { app: sluice }
+  template:
+    metadata:
+      labels: { app: sluice }
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 40
+      securityContext: { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault } }
+      containers:
+        - name: sluice
+          image: sluice
+          env:
+            - { name: DATABASE_URL_FILE, value: /run/secrets/sluice/database-url }
+            - { name: SLUICE_MASTER_KEY_FILE, value: /run/secrets/sluice/master-key }
+          ports:
+            - { name: http, containerPort: 9324 }
+          startupProbe:
+            httpGet: { path: /startup, port: http }
+            periodSeconds: 2
+            failureThreshold: 300
+          readinessProbe:
+            httpGet: { path: /ready, port: http }
+            periodSeconds: 5
+            timeoutSeconds: 3
+          livenessProbe:
+            httpGet: { path: /healthz, port: http }
+          lifecycle:
+            # Sluice closes its port on SIGTERM, so let the Service drop this pod first.
+            preStop:
+              exec: { command: [sleep, "5"] }
+          resources:
+            requests: { cpu: 500m, memory: 256Mi }
+            limits: { memory: 1Gi }
+          securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: [ALL] } }
+          volumeMounts:
+            - { name: secrets, mountPath: /run/secrets/sluice, readOnly: true }
+            - { name: data, mountPath: /var/lib/sluice }
+      volumes:
+        - { name: secrets, secret: { secretName: sluice } }
+        - { name: data, emptyDir: {} }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: sluice
+spec:
+  selector: { app: sluice }
+  ports:
+    - { name: http, port: 9324, targetPort: http }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: sluice
+spec:
+  minAvailable: 1
+  selector:
+    matchLabels: { app: sluice }
