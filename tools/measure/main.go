@@ -25,7 +25,7 @@ type scenario struct {
 var scenarios = []scenario{
 	{"throughput", throughput}, {"wake", wake}, {"backlog", backlog}, {"parked", parked},
 	{"fifo", fifo}, {"tenants", tenants}, {"pump", pump}, {"cards", cards},
-	{"judgement", judgement}, {"reposts", reposts},
+	{"judgement", judgement}, {"reposts", reposts}, {"import", bigImport},
 }
 
 func main() {
