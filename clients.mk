@@ -17,6 +17,7 @@ lint-js: tools/node_modules/.package-lock.json
 %/node_modules/.package-lock.json: %/package-lock.json | node
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
 
-test-clients: postgres ## Run boto3, the AWS CLI and a Celery worker against Sluice
+test-clients: postgres ## Run boto3, the AWS CLI, a Celery worker and the manual's curl against Sluice
 	@sh tools/ensure.sh clients
 	go test -count 1 -tags clients $(TESTFLAGS) ./$(CLIENTS)
+	go test -count 1 -tags clients -run Manual ./cmd/sluice/internal/e2e/lifecycle

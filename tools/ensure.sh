@@ -76,8 +76,8 @@ promtool_present() { have promtool; }
 promtool_install() { apt_install promtool 2>/dev/null || apt_install prometheus || brew_install prometheus; }
 
 clients_bin=${CLIENTS_BIN:-/usr/bin}
-clients_present() { have "$clients_bin/aws" && "$clients_bin/python3" -c 'import boto3, celery, pycurl' 2>/dev/null; }
-clients_install() { [ "$clients_bin" = /usr/bin ] && apt_install python3-boto3 python3-celery python3-pycurl awscli; }
+clients_present() { have curl && have "$clients_bin/aws" && "$clients_bin/python3" -c 'import boto3, celery, pycurl' 2>/dev/null; }
+clients_install() { [ "$clients_bin" = /usr/bin ] && apt_install python3-boto3 python3-celery python3-pycurl awscli curl; }
 
 case ${1:-} in
 postgres) what="PostgreSQL 15 or newer" ;;
@@ -86,7 +86,7 @@ node) what="Node.js and npm, which the JavaScript SDK's test needs" ;;
 newnode) what="Node.js 20.19 or newer, which builds and tests the web app" ;;
 chromium) what="Chromium, which the browser tests drive (CHROMIUM names another browser of its family)" ;;
 promtool) what="promtool, which tests the alert rules" ;;
-clients) what="boto3, Celery, pycurl and the AWS CLI in $clients_bin (CLIENTS_BIN names another folder)" ;;
+clients) what="curl, with boto3, Celery, pycurl and the AWS CLI in $clients_bin (CLIENTS_BIN names another folder)" ;;
 *)
 	echo "usage: $0 postgres|cc|node|newnode|chromium|promtool|clients" >&2
 	exit 2

@@ -43,6 +43,7 @@ func NewMachine(t *testing.T, extra apptest.Settings) *Machine {
 	for _, name := range []string{"PATH", "CONDA_PREFIX", "SLUICE_POSTGRES_BIN"} {
 		m.env[name] = os.Getenv(name)
 	}
+	m.env["PATH"] = filepath.Dir(binary) + string(os.PathListSeparator) + m.env["PATH"]
 	if psql, err := embedded.FindPsql(t.Context(), m.env["SLUICE_POSTGRES_BIN"]); err == nil {
 		m.env["PATH"] += string(os.PathListSeparator) + filepath.Dir(psql) // it may be under the real HOME
 	}
