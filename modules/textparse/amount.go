@@ -115,7 +115,7 @@ func joinRange(first, second sum) (from, to float64, ok bool) {
 
 func (d *document) sumAt(i int) (sum, bool) {
 	var s sum
-	if currency, end := currencies.match(d.fold, i); end > 0 && !isCyrillic(d.fold[i]) {
+	if currency, end := currencies.match(d.fold, i); end > 0 && !isCyrillic(d.fold[i]) && (end > i+1 || !isLetter(d.fold[i])) { // not the «P» of «P2P»
 		s.currency, i = currency, d.fold.skipSpace(end)
 	}
 	spelled := isCyrillic(d.fold.at(i))
@@ -199,7 +199,7 @@ func (d *document) readScale(s *sum) {
 	if end-at == 1 && !hasCurrency {
 		// A lone letter is also a preposition or a unit: «5 к пятнице», «20м».
 		wordFollows := unicode.IsLower(d.text.at(next)) && !tails.has(d.fold, next) && !bounds.has(d.fold, next)
-		if scale != 1000 || at > s.end && wordFollows {
+		if scale != 1000 && !d.followsThousands(s.end) || at > s.end && wordFollows {
 			return
 		}
 	}
@@ -212,6 +212,13 @@ func (d *document) readScale(s *sum) {
 	if s.end = end; scale != 1000 || s.value < 10_000 { // «55 000 тыс. руб.» says the thousands twice
 		s.scale = scale
 	}
+}
+
+// followsThousands reports whether the number that ends at end closes a range like «700к — 1,2м».
+func (d *document) followsThousands(end int) bool {
+	start := d.fold.skipBack(end, oneOf("0123456789.,"))
+	first := d.fold.skipBack(start, oneOf(" —–-"))
+	return isDash(d.fold.before(start)) && oneOf("кk")(d.fold.at(first-1)) && isDigit(d.fold.at(first-2))
 }
 
 // readThousands takes the second half of «1 млн 200 тыс».

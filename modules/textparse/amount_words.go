@@ -89,7 +89,7 @@ var scales = newLexicon(map[float64]string{
 
 var tails = newLexicon(map[string]string{
 	"hour":    `в час|за час|за 1 час|per hour|an hour|a hour|hourly|per hr|p/h|за годину`,
-	"day":     `в день|за день|в сутки|за смену|в смену|на смену|за выход|per day|a day|daily`,
+	"day":     `в день|за день|за рабочий день|в сутки|за смену|в смену|на смену|за выход|per day|a day|daily`,
 	"week":    `в неделю|за неделю|per week|a week|weekly`,
 	"month":   `в месяц|в мес|в мес.|за месяц|ежемесячно|per month|a month|monthly|pcm|на місяць`,
 	"year":    `в год|за год|годовых|per year|a year|per annum|annual|annually|yearly|p.a.`,
@@ -128,7 +128,7 @@ var gluedTails = newWordList(`net|gross|нетто|гросс|hr`)
 var adjectiveEndings = newWordList(`ый|ий|ое|ую|ые|ых`)
 
 // streetWords make a house of «17к».
-var streetWords = newWordList(`ул|улица|проспект|пр т|шоссе|набережная|наб|переулок|бульвар|дом`)
+var streetWords = newWordList(`ул|улица|проспект|пр т|шоссе|набережная|наб|переулок|проезд|бульвар|дом`)
 
 var perPiece = newWordList(`за|за кажд*|за один|за одну|за одно|per`)
 

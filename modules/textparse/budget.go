@@ -104,7 +104,7 @@ func (d *document) money() []money {
 		}
 		d.complete(&a, lead)
 		m := money{a, d.rankOf(a, s, lead)}
-		if previous > s.start && d.goesWith(all[len(all)-1], m) {
+		if previous > s.start && d.addsToPrevious(m) {
 			m.rank = min(m.rank, all[len(all)-1].rank)
 		}
 		all = append(all, m)
@@ -113,9 +113,9 @@ func (d *document) money() []money {
 	return all
 }
 
-// goesWith reports whether a sum only adds to the one before it in its sentence:
+// addsToPrevious reports whether a sum only adds to the one before it in its sentence:
 // «2000$ фикс + 500$», «спорт — 30 000 в регионах и 35 000 в Москве».
-func (d *document) goesWith(previous, m money) bool {
+func (d *document) addsToPrevious(m money) bool {
 	if d.fold.before(m.start) == '+' {
 		return true
 	}
@@ -211,7 +211,7 @@ func (d *document) isMoney(a amount, s segment, l lead) bool {
 	}
 	if a.scale > 0 {
 		isResolution := !a.bounded && (value == 2000 || value == 4000 || value == 8000)
-		return value != 401_000 && (cued || standsAlone && a.scale == 1000 && !isResolution)
+		return value != 401_000 && (cued || standsAlone && (a.scale == 1000 || a.from > 0 && a.from < a.scale && a.to > a.from) && !isResolution)
 	}
 	direct := l.cue != cueNone && a.start-l.cueEnd <= len(" - ") || s.section == sectionPay && a.start <= s.body+1
 	isYear := !a.grouped && value >= 1990 && value <= 2040 && value != 2000

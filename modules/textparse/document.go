@@ -194,7 +194,11 @@ func (d *document) isTag(i int) bool {
 }
 
 func (d *document) tagEnd(i int) int {
-	return d.text.skip(i+1, func(r rune) bool { return isAlnum(r) || r == '_' || r == '+' })
+	end := d.text.skip(i+1, func(r rune) bool { return isAlnum(r) || r == '_' || r == '+' })
+	if d.fold.hasPrefix(end, ".js") {
+		end += len(".js")
+	}
+	return end
 }
 
 // skipTags returns where the row of hashtags that starts at i ends, and their number.
@@ -221,7 +225,8 @@ func (d *document) render(from, to int) string {
 		switch r := d.text[i]; {
 		case d.isTag(i):
 			end, count := d.skipTags(i, to)
-			if isList := d.text.at(d.tagEnd(i)) == ',' && i > 0 && d.text[i-1] == ' '; count == 1 || isList {
+			separator := d.text.at(d.text.skipSpace(d.tagEnd(i)))
+			if isList := d.text.at(i-1) == ' ' && (separator == ',' || separator == '/' && i > from); count == 1 || isList {
 				out = append(out, runes(tagWords.Replace(string(d.text[i:end])))...)
 			}
 			i = max(i, end-1)
