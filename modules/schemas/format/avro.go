@@ -1,0 +1,80 @@
+package format
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/twmb/avro"
+)
+
+// avroSchema is the library's schema, and beside it one whose references are links.
+type avroSchema struct {
+	codec *avro.Schema
+	root  *avroType
+	// ambiguous says that JSON alone cannot tell some union's branches apart.
+	ambiguous bool
+	hasMaps   bool
+}
+
+func parseAvro(text string, references []Reference) (checker, *shape, error) {
+	s := &avroSchema{}
+	l := linker{schema: s, named: map[string]*avroType{}}
+	var cache avro.SchemaCache
+	for _, part := range append(slices.Clip(references), Reference{Text: text}) {
+		var err error
+		if s.root, err = l.read(part.Text); err == nil {
+			s.codec, err = cache.Parse(part.Text)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return s, s.root.shape, nil
+}
+
+func (s *avroSchema) validate(body []byte, _ any) error {
+	_, err := s.decodeJSON(body)
+	return err
+}
+
+// decodeJSON refuses an unknown key, which Avro's binary form would lose.
+func (s *avroSchema) decodeJSON(body []byte) (value any, err error) {
+	if err := s.codec.DecodeJSON(body, &value, avro.TaggedUnions(), avro.RejectUnknownKeys()); err != nil {
+		return nil, s.explain(err)
+	}
+	return value, nil
+}
+
+// The library has no error types for these two.
+var fieldProblem = regexp.MustCompile(`(has no|missing required) field "([^"]*)"`)
+
+// explain leaves out the library's own words, which may quote a value.
+func (s *avroSchema) explain(err error) error {
+	var path string
+	if semantic, ok := errors.AsType[*avro.SemanticError](err); ok {
+		path = semantic.Field
+	}
+	switch problem := fieldProblem.FindStringSubmatch(err.Error()); {
+	case problem == nil:
+		return at(path, "the value is not a valid %s", s.root.find(path).describe())
+	case problem[1] == "has no":
+		return at(below(path, problem[2]), "the schema has no such field")
+	default:
+		return at(below(path, problem[2]), "it is required")
+	}
+}
+
+func (s *avroSchema) read(writer checker) error {
+	err := avro.CheckCompatibility(writer.(*avroSchema).codec, s.codec)
+	mismatch, ok := errors.AsType[*avro.CompatibilityError](err)
+	if !ok {
+		return err
+	}
+	path := strings.TrimPrefix(strings.TrimPrefix(mismatch.Path, "(root)"), ".")
+	if mismatch.WriterType == "" {
+		return at(path, "the reader has no default for it, and the writer lacks it")
+	}
+	return at(path, "%s (reader: %s, writer: %s)", mismatch.Detail, mismatch.ReaderType, mismatch.WriterType)
+}

@@ -1,0 +1,243 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+const (
+	baseURL = "sluice:///"
+	rootURL = baseURL + "-"
+
+	// maxExpansion bounds the subschemas that apply to a single value.
+	maxExpansion = 20_000
+)
+
+var english = message.NewPrinter(language.English)
+
+type jsonSchema struct {
+	root   *jsonschema.Schema
+	shapes map[*jsonschema.Schema]*shape
+}
+
+// documents replaces the library's loader, which reads files. It serves only the declared references.
+type documents struct {
+	references []Reference
+	loaded     map[string]any
+}
+
+func (d documents) Load(address string) (document any, err error) {
+	for _, reference := range d.references {
+		if address == reference.Name || strings.HasSuffix(address, "/"+strings.TrimLeft(reference.Name, "./")) {
+			d.loaded[address], err = decode([]byte(reference.Text))
+			return d.loaded[address], err
+		}
+	}
+	return nil, errors.New("it is not among the schema's references, and Sluice reads no URL or file")
+}
+
+// source returns the object from which a subschema was compiled.
+func (d documents) source(s *jsonschema.Schema) map[string]any {
+	address, fragment, _ := strings.Cut(s.Location, "#")
+	pointer, _ := url.PathUnescape(fragment) // the library escaped it
+	value := d.loaded[address]
+	for token := range jsontext.Pointer(pointer).Tokens() {
+		switch parent := value.(type) {
+		case map[string]any:
+			value = parent[token]
+		case []any:
+			i, _ := strconv.Atoi(token) // the library has followed this pointer
+			value = parent[i]
+		}
+	}
+	object, _ := value.(map[string]any)
+	return object
+}
+
+func (d documents) compile(draft *jsonschema.Draft) (*jsonschema.Schema, error) {
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(d)
+	compiler.DefaultDraft(draft)
+	compiler.AssertFormat()
+	if err := compiler.AddResource(rootURL, d.loaded[rootURL]); err != nil {
+		return nil, err
+	}
+	return compiler.Compile(rootURL)
+}
+
+func parseJSONSchema(text string, references []Reference) (checker, *shape, error) {
+	document, err := decode([]byte(text))
+	if err != nil {
+		return nil, nil, err
+	}
+	docs := documents{references, map[string]any{rootURL: document}}
+	root, err := docs.compile(jsonschema.Draft2020)
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		// Confluent reads a schema without $schema as draft 7, whose tuples 2020 refuses.
+		if root, err = docs.compile(jsonschema.Draft7); err != nil {
+			return nil, nil, explainMisfit(invalid.Err)
+		}
+	}
+	if err != nil {
+		return nil, nil, errors.New(strings.NewReplacer(rootURL, "", baseURL, "").Replace(err.Error()))
+	}
+
+	s := &jsonSchema{root: root, shapes: map[*jsonschema.Schema]*shape{}}
+	s.shapeOf(root, docs)
+	sizes := map[*shape]int{}
+	for part, shape := range s.shapes {
+		if part.DynamicRef != nil || part.RecursiveRef != nil {
+			return nil, nil, errors.New("$dynamicRef and $recursiveRef are not supported; use $ref")
+		}
+		if expansion(shape, sizes) > maxExpansion {
+			return nil, nil, fmt.Errorf("its $ref keywords form a loop, or apply over %d subschemas to one value", maxExpansion)
+		}
+	}
+	return s, s.shapes[root], nil
+}
+
+// expansion counts the shapes that apply to one value. A loop counts as too many.
+func expansion(s *shape, sizes map[*shape]int) int {
+	if size, known := sizes[s]; known {
+		return size
+	}
+	sizes[s] = maxExpansion + 1
+	size := 1
+	for _, same := range s.same {
+		size = min(size+expansion(same, sizes), maxExpansion+1)
+	}
+	sizes[s] = size
+	return size
+}
+
+func (j *jsonSchema) shapeOf(s *jsonschema.Schema, docs documents) *shape {
+	if known := j.shapes[s]; s == nil || known != nil {
+		return known
+	}
+	made := &shape{pii: marksPII(docs.source(s)), cost: len(s.Required) / bytesPerStep, fields: map[string]*shape{}}
+	j.shapes[s] = made
+	all := func(parts ...*jsonschema.Schema) (shapes []*shape) {
+		for _, part := range parts {
+			if part != nil {
+				shapes = append(shapes, j.shapeOf(part, docs))
+			}
+		}
+		return shapes
+	}
+	if s.Enum != nil {
+		made.cost += len(s.Enum.Values) / bytesPerStep
+	}
+	made.same = all(slices.Concat(
+		[]*jsonschema.Schema{s.Ref, s.Not, s.If, s.Then, s.Else}, s.AllOf, s.AnyOf, s.OneOf, slices.Collect(maps.Values(dependentSchemas(s))),
+	)...)
+	for name, property := range s.Properties {
+		made.fields[name] = j.shapeOf(property, docs)
+	}
+	for pattern, property := range s.PatternProperties {
+		made.patterns = append(made.patterns, patternShape{pattern.MatchString, j.shapeOf(property, docs)})
+	}
+	prefix, rest := itemsOf(s)
+	made.others, made.keys = all(asSchema(s.AdditionalProperties), s.UnevaluatedProperties), j.shapeOf(s.PropertyNames, docs)
+	made.prefix, made.items, made.anyItem = all(prefix...), all(rest, s.UnevaluatedItems), j.shapeOf(s.Contains, docs)
+	return made
+}
+
+// nothing is the schema false.
+var nothing = &jsonschema.Schema{Bool: new(false)}
+
+// asSchema reads a keyword that holds a schema or a boolean. Nil allows anything.
+func asSchema(keyword any) *jsonschema.Schema {
+	if keyword == false {
+		return nothing
+	}
+	s, _ := keyword.(*jsonschema.Schema)
+	return s
+}
+
+// itemsOf reads an array's keywords in any draft's spelling.
+func itemsOf(s *jsonschema.Schema) (prefix []*jsonschema.Schema, rest *jsonschema.Schema) {
+	if tuple, ok := s.Items.([]*jsonschema.Schema); ok {
+		return tuple, asSchema(s.AdditionalItems)
+	}
+	return s.PrefixItems, cmp.Or(s.Items2020, asSchema(s.Items))
+}
+
+func dependentSchemas(s *jsonschema.Schema) map[string]*jsonschema.Schema {
+	return dependents(s, s.DependentSchemas)
+}
+
+// dependents joins a keyword of draft 2019 with its share of the older "dependencies".
+func dependents[T any](s *jsonschema.Schema, newer map[string]T) map[string]T {
+	joined := map[string]T{}
+	for name, dependency := range s.Dependencies {
+		if dependency, ok := dependency.(T); ok {
+			joined[name] = dependency
+		}
+	}
+	maps.Copy(joined, newer)
+	return joined
+}
+
+func (j *jsonSchema) validate(_ []byte, value any) error {
+	return explainMisfit(j.root.Validate(value))
+}
+
+// explainMisfit reports one cause. It leaves out the library's words where they quote a value.
+func explainMisfit(err error) error {
+	misfit, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err
+	}
+	misfit = deepest(misfit)
+	path := strings.Join(misfit.InstanceLocation, ".")
+	switch cause := misfit.ErrorKind.(type) {
+	case *kind.Required:
+		return at(below(path, cause.Missing[0]), "it is required")
+	case *kind.AdditionalProperties:
+		return at(below(path, slices.Min(cause.Properties)), "the schema has no such field")
+	case *kind.FalseSchema:
+		return at(path, "the schema allows no value here")
+	case *kind.Format:
+		return at(path, "the value is not a valid %s", cause.Want)
+	case *kind.Pattern:
+		return at(path, "the value does not match the pattern %s", cause.Want)
+	case *kind.Minimum, *kind.Maximum, *kind.ExclusiveMinimum, *kind.ExclusiveMaximum, *kind.MultipleOf:
+		return at(path, "the value breaks the schema's %s", cause.KeywordPath()[0])
+	default:
+		return at(path, "%s", cause.LocalizedString(english))
+	}
+}
+
+// deepest picks the cause that got furthest into the value, which among alternatives is the likeliest one meant.
+func deepest(misfit *jsonschema.ValidationError) *jsonschema.ValidationError {
+	var best *jsonschema.ValidationError
+	for _, cause := range misfit.Causes {
+		cause = deepest(cause)
+		if best == nil || cmp.Or(
+			cmp.Compare(reach(cause), reach(best)), slices.Compare(best.InstanceLocation, cause.InstanceLocation),
+		) > 0 {
+			best = cause
+		}
+	}
+	return cmp.Or(best, misfit)
+}
+
+// reach puts a wrong type before every other fault of the same value.
+func reach(misfit *jsonschema.ValidationError) int {
+	if _, wrongType := misfit.ErrorKind.(*kind.Type); wrongType {
+		return 2 * len(misfit.InstanceLocation)
+	}
+	return 2*len(misfit.InstanceLocation) + 1
+}
