@@ -68,13 +68,19 @@ linters:
         queue:
           files: ["**/modules/queue/**"]
           list-mode: lax
-          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/billing, sluice/modules/queue]
+          allow: [sluice/modules/platform, sluice/modules/identity, sluice/modules/billing, sluice/modules/schemas, sluice/modules/textparse, sluice/modules/queue]
           deny:
             - { pkg: sluice/modules, desc: a domain module imports only base modules and the platform }
         settings:
           files: ["**/modules/settings/**"]
           list-mode: lax
           allow: [sluice/modules/platform, sluice/modules/settings]
+          deny:
+            - { pkg: sluice/modules, desc: a base module imports only the platform }
+        schemas:
+          files: ["**/modules/schemas/**"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/schemas]
           deny:
             - { pkg: sluice/modules, desc: a base module imports only the platform }
         rates:
@@ -136,6 +142,7 @@ linters:
             - "!**/modules/queue/**"
             - "!**/modules/settings/**"
             - "!**/modules/rates/**"
+            - "!**/modules/schemas/**"
             - "!**/modules/kanban/**"
             - "!**/modules/alerts/**"
             - "!**/modules/pipeline/**"

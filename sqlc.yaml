@@ -82,6 +82,13 @@ sql:
         out: modules/pipeline/internal/db
   - engine: postgresql
     schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/schemas
+    gen:
+      go:
+        <<: *go
+        out: modules/schemas/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
     queries: sql/sources
     gen:
       go:

@@ -38,6 +38,7 @@ func rootCommand() *cli.Command {
 			auditCommand(),
 			importCommand(),
 			benchCommand(),
+			schemaCommand(),
 			versionCommand(),
 		},
 		EnableShellCompletion: true,

@@ -48,3 +48,9 @@ func CallerFrom(ctx context.Context) *Caller {
 	caller, _ := ctx.Value(callerKey{}).(*Caller)
 	return caller
 }
+
+// SeesPII reports whether the context's caller may see personal data.
+func SeesPII(ctx context.Context) bool {
+	caller := CallerFrom(ctx)
+	return caller != nil && caller.Roles.Has(RolePIIViewer)
+}

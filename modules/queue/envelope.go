@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -38,8 +39,9 @@ func (m Outgoing) Size() int {
 	return size
 }
 
-// wrap checks a message against its queue's rules and prepares it for storage. Every send goes through it.
-func (s *Service) wrap(q *queue, message Outgoing) (*envelope, error) {
+// wrap checks a message against its queue's rules and prepares it for storage. Every send goes
+// through it. tx is nil unless the caller holds a transaction.
+func (s *Service) wrap(ctx context.Context, tx *postgres.Tx, q *queue, message Outgoing) (*envelope, error) {
 	switch {
 	case message.Body == "":
 		return nil, missingParameter("MessageBody")
@@ -54,6 +56,9 @@ func (s *Service) wrap(q *queue, message Outgoing) (*envelope, error) {
 	}
 	trace, err := traceHeader(message)
 	if err != nil {
+		return nil, err
+	}
+	if message.Lineage, err = s.fit(ctx, tx, q, message); err != nil {
 		return nil, err
 	}
 	e := &envelope{

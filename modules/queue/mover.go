@@ -117,8 +117,10 @@ func (m *mover) route(ctx context.Context, row *db.TenantMessage) (reason string
 		// The destination may still remember the first id, and would drop the message.
 		message.DeduplicationID = &old.ID
 	}
-	e, err := m.service.wrap(destination.queue, message)
-	if err != nil {
+	e, err := m.service.wrap(ctx, m.tx, destination.queue, message)
+	if isFailure(err) {
+		return "", err
+	} else if err != nil {
 		return fault.From(err).Message, nil
 	}
 	destination.writes[0].envelopes = append(destination.writes[0].envelopes, e)

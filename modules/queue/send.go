@@ -18,7 +18,7 @@ func (s *Service) Send(ctx context.Context, t *identity.Tenant, name string, mes
 		if err != nil {
 			return Sent{}, err
 		}
-		e, err := s.wrap(q, message)
+		e, err := s.wrap(ctx, nil, q, message)
 		if err != nil {
 			return Sent{}, err
 		}
@@ -48,7 +48,9 @@ func (s *Service) SendBatch(ctx context.Context, t *identity.Tenant, name string
 		outcomes := make([]sendOutcome, len(messages))
 		w := &write{envelopes: make([]*envelope, 0, len(messages)), record: record.of(outcomes)}
 		for i, message := range messages {
-			if e, err := s.wrap(q, message); err != nil {
+			if e, err := s.wrap(ctx, nil, q, message); isFailure(err) {
+				return nil, err
+			} else if err != nil {
 				outcomes[i].Refusal = asRefusal(err)
 			} else {
 				outcomes[i].Sent, w.envelopes = &e.sent, append(w.envelopes, e)

@@ -28,6 +28,7 @@ type Config struct {
 	Keyring    *secrets.Keyring
 	Jobs       *jobs.Runner // not yet started: New registers the queue's chores
 	Operations *operation.Store
+	Schemas    Schemas
 	Logger     *slog.Logger
 }
 
@@ -37,6 +38,7 @@ type Service struct {
 	keyring    *secrets.Keyring
 	jobs       *jobs.Runner
 	operations *operation.Store
+	schemas    Schemas
 	logger     *slog.Logger
 	catalog    *catalog
 	receipts   *receiptSigner
@@ -60,6 +62,7 @@ func New(config Config) *Service {
 		keyring:    config.Keyring,
 		jobs:       config.Jobs,
 		operations: config.Operations,
+		schemas:    config.Schemas,
 		logger:     config.Logger,
 		catalog:    newCatalog(config.DB.Bus()),
 		receipts:   newReceiptSigner(config.Keyring.Derive("receipt handles")),

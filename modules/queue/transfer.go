@@ -33,8 +33,10 @@ func (s *Service) SendTx(ctx context.Context, tx *postgres.Tx, scope *postgres.S
 			message.GroupID, message.DeduplicationID = nil, nil
 		}
 		var e *envelope
-		if e, outcomes[i] = s.wrap(q, message); e != nil {
+		if e, outcomes[i] = s.wrap(ctx, tx, q, message); e != nil {
 			w.envelopes = append(w.envelopes, e)
+		} else if isFailure(outcomes[i]) {
+			return nil, outcomes[i]
 		}
 	}
 	if len(w.envelopes) == 0 {

@@ -26,6 +26,7 @@ const (
 	TooLarge
 	Throttled
 	Unavailable // the same call may succeed later
+	Unsupported // the body's media type
 )
 
 // Error is a failure that can be explained to the caller.

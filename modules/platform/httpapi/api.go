@@ -82,7 +82,8 @@ func New(engine *gin.Engine, config Config) (*API, error) {
 	settings.OpenAPIPath, settings.DocsPath, settings.SchemasPath = "", "", ""
 	settings.CreateHooks = nil // would add a $schema key to every answer
 	settings.AllowAdditionalPropertiesByDefault = true
-	settings.Formats = map[string]huma.Format{"application/json": {Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}}
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: unmarshal}
+	settings.Formats = map[string]huma.Format{"application/json": format, "json": format} // the second serves types that end in +json
 	settings.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
 		SchemeSession:   {Type: "apiKey", In: "cookie", Name: SessionCookie},
 		SchemeAccessKey: {Type: "http", Scheme: "basic"},

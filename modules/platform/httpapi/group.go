@@ -34,6 +34,7 @@ type Group struct {
 	guards     []Guard
 	security   []map[string][]string
 	params     []*huma.Param // those in the prefix
+	numbers    map[string]int
 }
 
 // Under returns a group below g whose requests must also pass guard, if it is not
@@ -89,6 +90,7 @@ func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *I
 		SkipValidateBody: route.ChecksBody,
 		Security:         g.security,
 		Parameters:       slices.Clone(g.params),
+		Metadata:         map[string]any{numberingKey: g.numbers},
 		Middlewares:      huma.Middlewares{g.runGuards},
 	}
 	if route.Upload {

@@ -72,6 +72,7 @@ func useProblems() {
 	huma.NewErrorWithContext = func(ctx huma.Context, status int, message string, causes ...error) huma.StatusError {
 		problem, detail := misread(status, message, causes...)
 		problem.Detail = detail.In(ctx.Context())
-		return problem
+		numbers, _ := ctx.Operation().Metadata[numberingKey].(map[string]int)
+		return problem.numbered(numbers)
 	}
 }

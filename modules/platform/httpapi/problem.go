@@ -14,8 +14,10 @@ import (
 
 // Problem is the body of every error.
 type Problem struct { //nolint:errname // it names the schema in the OpenAPI document
-	Detail string `json:"detail" doc:"What went wrong, for people."`
-	Code   string `json:"code" doc:"A stable name, for programs."`
+	Detail  string `json:"detail" doc:"What went wrong, for people."`
+	Code    string `json:"code" doc:"A stable name, for programs."`
+	Number  int    `json:"error_code,omitempty" doc:"Only under /api/registry: Confluent's code."`
+	Message string `json:"message,omitempty" doc:"Only under /api/registry: the same as detail."`
 
 	status int
 	header http.Header
@@ -34,6 +36,7 @@ var statuses = map[fault.Kind]int{
 	fault.NotFound:        http.StatusNotFound,
 	fault.Conflict:        http.StatusConflict,
 	fault.TooLarge:        http.StatusRequestEntityTooLarge,
+	fault.Unsupported:     http.StatusUnsupportedMediaType,
 	fault.Throttled:       http.StatusTooManyRequests,
 	fault.Unavailable:     http.StatusServiceUnavailable,
 }
@@ -66,5 +69,5 @@ func (g *Group) explain(ctx context.Context, route string, err error) *Problem {
 	if hinter, ok := errors.AsType[retryHinter](err); ok {
 		problem.header.Set("Retry-After", strconv.Itoa(int(math.Ceil(hinter.RetryAfter().Seconds()))))
 	}
-	return problem
+	return problem.numbered(g.numbers)
 }

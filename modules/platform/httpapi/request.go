@@ -15,8 +15,8 @@ import (
 	"github.com/google/uuid"
 
 	"sluice/modules/platform/fault"
-	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/postgres"
 )
 
 var (

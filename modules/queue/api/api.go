@@ -11,7 +11,9 @@ import (
 	"sluice/modules/billing"
 	"sluice/modules/identity"
 	"sluice/modules/platform/httpapi"
+	"sluice/modules/platform/ingress"
 	"sluice/modules/queue"
+	"sluice/modules/schemas"
 )
 
 // maxSendBytes fits the largest message with every character escaped, so that the service is the one to refuse it.
@@ -19,8 +21,10 @@ const maxSendBytes = 8 << 20
 
 // Config holds what the routes depend on.
 type Config struct {
-	Queues *queue.Service
-	Meter  *billing.Meter
+	Queues  *queue.Service
+	Meter   *billing.Meter
+	Schemas *schemas.Registry
+	Cleaner *ingress.Cleaner
 	// Labels go on every series of /api/metrics.
 	Labels prometheus.Labels
 }
@@ -44,6 +48,7 @@ func Register(routes httpapi.TenantRoutes, config Config) {
 		ID: "getMetrics", Method: http.MethodGet, Path: "/metrics", Summary: "Scrape the depth and age of the tenant's queues",
 	}, metricsContentType, h.metrics)
 	h.addConsoleRoutes(routes.Member)
+	h.addAdapterRoutes(routes.Member)
 }
 
 // Section is the queues' part of a tenant's export.

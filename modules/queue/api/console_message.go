@@ -6,6 +6,7 @@ import (
 
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/queue"
+	"sluice/modules/schemas/format"
 )
 
 // QueueAttribute is a typed value that travels beside a message's body.
@@ -75,7 +76,18 @@ func (h handlers) browse(ctx context.Context, in *struct {
 	After string `query:"after"`
 },
 ) (*httpapi.JSON[QueueMessagePage], error) {
+	traits, err := h.Queues.Traits(ctx, tenantOf(ctx), in.Name)
+	if err != nil {
+		return nil, err
+	}
 	messages, next, err := h.Queues.Browse(ctx, tenantOf(ctx), in.Name, in.After)
+	for i := range messages {
+		body, err := h.shown(ctx, traits, messages[i].Message, format.Mask)
+		if err != nil {
+			return nil, err
+		}
+		messages[i].Body = string(body)
+	}
 	return httpapi.Answer(QueueMessagePage{Items: httpapi.ListOf(messages, viewMessage).Body.Items, Next: next}), err
 }
 

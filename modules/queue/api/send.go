@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"sluice/modules/identity"
 	"sluice/modules/platform/httpapi"
-	"sluice/modules/platform/operation"
 	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
 )
@@ -66,16 +64,10 @@ func (h handlers) send(ctx context.Context, in *sendInput) (*httpapi.JSON[SentMe
 	}), err
 }
 
-// sendMetered sends with the request's lineage, and bills as SQS's SendMessage does.
+// sendMetered sends with the request's lineage, unless the message has one, and bills as SQS's SendMessage does.
 func (h handlers) sendMetered(ctx context.Context, name string, message queue.Outgoing) (queue.Sent, error) {
-	const action = "SendMessage"
-	tenant := identity.CallerFrom(ctx).Tenant
-	message.Lineage = telemetry.IDsFrom(ctx).Lineage
-	sent, err := h.Queues.Send(ctx, tenant, name, message)
-	if err != nil || operation.Replayed(ctx) {
-		h.Meter.Record(tenant.ID, action, 0, 0)
-		return sent, err
-	}
-	h.Meter.Record(tenant.ID, action, 1, message.Size())
-	return sent, nil
+	message.Lineage = cmp.Or(message.Lineage, telemetry.IDsFrom(ctx).Lineage)
+	sent, err := h.Queues.Send(ctx, tenantOf(ctx), name, message)
+	h.meter(ctx, "SendMessage", err == nil, message.Size())
+	return sent, err
 }

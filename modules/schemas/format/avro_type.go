@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -201,4 +202,22 @@ func (t *avroType) describe() string {
 		return t.kind
 	}
 	return t.kind + " " + t.name
+}
+
+// LooksLikeAvro reports whether a text uses a form or a type's name that only Avro has.
+func LooksLikeAvro(text string) bool {
+	document, _ := decode([]byte(text)) // what is not JSON looks like neither
+	for range maxDepth {
+		switch node := document.(type) {
+		case string, []any:
+			return true
+		case map[string]any:
+			kind := attribute[string](node, "type")
+			if _, tuple := node["items"].([]any); kind != "array" || tuple {
+				return node["fields"] != nil || (jsonKinds[kind] != "" && !slices.Contains(jsonTypes, kind))
+			}
+			document = node["items"]
+		}
+	}
+	return false
 }

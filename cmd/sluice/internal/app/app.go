@@ -28,6 +28,7 @@ import (
 	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
 	"sluice/modules/rates"
+	"sluice/modules/schemas"
 	"sluice/modules/settings"
 	"sluice/modules/sources"
 	"sluice/modules/sqs"
@@ -56,6 +57,7 @@ type App struct {
 	Database *Database
 	Identity *identity.Service
 	Billing  *billing.Meter
+	Schemas  *schemas.Registry
 	Queues   *queue.Service
 	Settings *settings.Service
 	Kanban   *kanban.Service

@@ -17,6 +17,8 @@ import (
 	"sluice/modules/platform/operation"
 	"sluice/modules/queue"
 	queueapi "sluice/modules/queue/api"
+	"sluice/modules/schemas"
+	schemasapi "sluice/modules/schemas/api"
 	sourcesapi "sluice/modules/sources/api"
 	"sluice/modules/sqs"
 	"sluice/web"
@@ -38,7 +40,9 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 		return routes, err
 	}
 	a.operations = operation.NewStore(db, a.keyring, a.jobs)
-	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Logger: a.logger})
+	a.Schemas = schemas.New(db.Bus())
+	a.onStop(func() error { a.Schemas.Close(); return nil })
+	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Schemas: a.Schemas, Logger: a.logger})
 	a.onStop(func() error { a.Queues.Close(); return nil })
 	a.joinPipeline(ctx)
 	a.joinSources()
@@ -77,10 +81,12 @@ func (a *App) newAPI() (http.Handler, error) {
 	sections := append([]httpapi.Section{billingapi.Section(a.Billing), queueapi.Section(a.Queues)}, a.pipelineSections()...)
 	sections = append(sections, sourcesapi.Sections(a.Sources)...)
 	auditLog := audit.New(a.Database.DB)
+	sections = append(sections, schemasapi.Section(a.Database.DB, a.Schemas))
 	routes := identityapi.Register(api, a.Identity, verifier, append(sections, auditapi.Section(auditLog))...)
 	auditapi.Register(routes, api.Operator, auditLog)
 	billingapi.Register(routes, a.Billing)
-	queueapi.Register(routes, queueapi.Config{Queues: a.Queues, Meter: a.Billing, Labels: a.metrics.Labels})
+	queueapi.Register(routes, queueapi.Config{Queues: a.Queues, Meter: a.Billing, Schemas: a.Schemas, Cleaner: a.cleaner, Labels: a.metrics.Labels})
+	schemasapi.Register(routes.Member.Repairing(a.cleaner), schemasapi.Config{DB: a.Database.DB, Registry: a.Schemas, SeesPII: identity.SeesPII})
 	a.addPipelineRoutes(routes)
 	sourcesapi.Register(routes.Member, a.Sources, a.cleaner)
 	return engine, nil

@@ -1,0 +1,28 @@
+-- name: RegistryLock :exec
+-- Writers take turns, so that each version is checked against the one before it. Readers do not wait.
+LOCK TABLE tenant."SchemaModes" IN EXCLUSIVE MODE;
+
+-- name: SchemaGet :one
+SELECT * FROM tenant."Schemas" WHERE "Id" = $1;
+
+-- name: SchemaFind :many
+SELECT "Id" FROM tenant."Schemas" WHERE "Fingerprint" = $1;
+
+-- name: SchemaCount :one
+SELECT count(*) FROM tenant."SchemaVersions";
+
+-- name: SchemaInsert :one
+INSERT INTO tenant."Schemas" ("Type", "Text", "References", "ReferenceIds", "HasPii", "Fingerprint")
+VALUES (sqlc.arg(type), sqlc.arg(text), sqlc.arg(refs)::text::jsonb, sqlc.arg(reference_ids)::integer[], sqlc.arg(has_pii), sqlc.arg(fingerprint))
+RETURNING "Id";
+
+-- name: SchemaListReferrers :many
+SELECT DISTINCT s."Id" FROM tenant."Schemas" s
+JOIN tenant."SchemaVersions" v ON v."SchemaId" = s."Id" AND NOT v."Deleted"
+WHERE s."References" @> jsonb_build_array(jsonb_build_object('subject', sqlc.arg(subject)::text, 'version', sqlc.arg(version)::integer))
+ORDER BY s."Id";
+
+-- name: SchemaDeleteUnused :execrows
+DELETE FROM tenant."Schemas" s
+WHERE NOT EXISTS (SELECT FROM tenant."SchemaVersions" v WHERE v."SchemaId" = s."Id")
+  AND s."Id" NOT IN (SELECT unnest(r."ReferenceIds") FROM tenant."Schemas" r);
