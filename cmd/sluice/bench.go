@@ -33,6 +33,7 @@ func benchCommand() *cli.Command {
 			&cli.DurationFlag{Name: "warmup", Usage: "load before the measured time, for send and loop", HideDefault: true},
 			&cli.IntFlag{Name: "size", Value: bench.DefaultBodySize, Usage: "`bytes` in each body", Validator: positive[int]},
 			&cli.IntFlag{Name: "batch", Value: 1, Usage: "messages in each request, up to 10", Validator: positive[int]},
+			&cli.BoolFlag{Name: "operation-ids", Usage: "give every send an X-Operation-Id"},
 			&cli.IntFlag{Name: "queues", Value: 1, Usage: "queues to spread the connections over", Validator: positive[int]},
 			&cli.StringFlag{Name: "queue", Usage: "use and keep the existing queue of this `name`; all workloads but send take its messages"},
 			&cli.IntFlag{Name: "groups", Usage: "use FIFO queues with this many message groups", HideDefault: true},
@@ -57,19 +58,20 @@ func runBench(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 	result, err := bench.Run(ctx, bench.Options{
-		Endpoint:    endpoint,
-		Region:      cmd.String("region"),
-		Credentials: []bench.Credentials{credentials},
-		Workload:    bench.Workload(cmd.String("workload")),
-		Connections: cmd.Int("connections"),
-		Duration:    cmd.Duration("duration"),
-		Warmup:      cmd.Duration("warmup"),
-		BodySize:    cmd.Int("size"),
-		Batch:       cmd.Int("batch"),
-		Queues:      cmd.Int("queues"),
-		Queue:       cmd.String("queue"),
-		Groups:      cmd.Int("groups"),
-		Messages:    cmd.Int("messages"),
+		Endpoint:     endpoint,
+		Region:       cmd.String("region"),
+		Credentials:  []bench.Credentials{credentials},
+		Workload:     bench.Workload(cmd.String("workload")),
+		Connections:  cmd.Int("connections"),
+		Duration:     cmd.Duration("duration"),
+		Warmup:       cmd.Duration("warmup"),
+		BodySize:     cmd.Int("size"),
+		Batch:        cmd.Int("batch"),
+		OperationIDs: cmd.Bool("operation-ids"),
+		Queues:       cmd.Int("queues"),
+		Queue:        cmd.String("queue"),
+		Groups:       cmd.Int("groups"),
+		Messages:     cmd.Int("messages"),
 	})
 	if result.Workload != "" { // a failed clean-up does not spoil what was measured
 		err = cmp.Or(printBench(cmd, result), err)

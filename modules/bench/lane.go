@@ -23,6 +23,7 @@ func (r *run) newLane(t *target) *lane {
 	signer := r.newSigner(t.credentials)
 	l := &lane{run: r, target: t}
 	l.sending.signer, l.receiving.signer, l.deleting.signer = signer, signer, signer
+	l.sending.withOperationID = r.OperationIDs
 	return l
 }
 

@@ -68,6 +68,8 @@ type Options struct {
 	BodySize int
 	// Batch is the messages in each request, up to 10. The default, 1, uses the single actions.
 	Batch int
+	// OperationIDs gives every send an X-Operation-Id of its own.
+	OperationIDs bool
 	// Duration is the time measured. Drain ends sooner if it runs out of messages.
 	Duration time.Duration
 	// Warmup is load before the measured time. Only Send and Loop have it.

@@ -1,19 +1,25 @@
 package bench
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 	"hash"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/google/uuid"
 )
 
 const (
 	algorithm   = "AWS4-HMAC-SHA256"
 	contentType = "application/x-amz-json-1.0"
+
+	operationHeader = "X-Operation-Id: "
 )
 
 // signer holds what one key's signatures have in common. It is for one goroutine.
@@ -96,6 +102,8 @@ type request struct {
 	action string
 	body   []byte
 
+	withOperationID bool
+
 	wire     []byte
 	signedAt int64 // the second that wire is for; 0 after a change
 }
@@ -108,6 +116,12 @@ func (q *request) bytes(now time.Time) []byte {
 	if q.signedAt != now.Unix() {
 		q.signer.setTime(now)
 		q.wire, q.signedAt = q.signer.appendRequest(q.wire[:0], q.action, q.body), now.Unix()
+		if q.withOperationID {
+			q.wire = slices.Insert(q.wire, bytes.IndexByte(q.wire, '\n')+1, []byte(operationHeader+uuid.Nil.String()+"\r\n")...)
+		}
+	}
+	if q.withOperationID { // it is not signed, so only its own bytes change
+		copy(q.wire[bytes.IndexByte(q.wire, '\n')+1+len(operationHeader):], uuid.Must(uuid.NewV7()).String())
 	}
 	return q.wire
 }

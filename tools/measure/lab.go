@@ -14,6 +14,8 @@ type settings struct {
 	binary   string
 	duration time.Duration
 	rounds   int
+
+	goaws, smoothMQ, pgmq string
 }
 
 // lab is one scenario's server and score.
@@ -58,15 +60,20 @@ func (l *lab) play(scenario func(*lab)) (err error) {
 	return nil
 }
 
-// load runs a load in which no request may fail.
-func (l *lab) load(options bench.Options, keys ...tenant) bench.Result {
-	options.Endpoint = l.server.url
+func (l *lab) timed(options bench.Options) bench.Options {
 	if options.Duration == 0 {
 		options.Duration = l.duration
 	}
 	if options.Workload == bench.Send || options.Workload == bench.Loop {
 		options.Warmup = max(options.Warmup, time.Second/2)
 	}
+	return options
+}
+
+// load runs a load in which no request may fail.
+func (l *lab) load(options bench.Options, keys ...tenant) bench.Result {
+	options = l.timed(options)
+	options.Endpoint = l.server.url
 	for _, key := range keys {
 		options.Credentials = append(options.Credentials, bench.Credentials{AccessKey: key.AccessKey, SecretKey: key.SecretKey})
 	}

@@ -24,6 +24,7 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"throughput", throughput}, {"wake", wake}, {"backlog", backlog}, {"parked", parked},
+	{"once", once}, {"peers", peers}, {"endurance", endurance}, {"export", export},
 	{"fifo", fifo}, {"tenants", tenants}, {"pump", pump}, {"cards", cards},
 	{"judgement", judgement}, {"reposts", reposts}, {"import", bigImport},
 }
@@ -40,6 +41,9 @@ func run() error {
 	flag.StringVar(&settings.binary, "sluice", "../bin/sluice", "the `binary` to measure")
 	flag.DurationVar(&settings.duration, "duration", 5*time.Second, "the length of one load")
 	flag.IntVar(&settings.rounds, "rounds", 3, "how often the sides of a comparison take turns; the median counts")
+	flag.StringVar(&settings.goaws, "goaws", "", "for peers: the `URL` of a running goaws")
+	flag.StringVar(&settings.smoothMQ, "smoothmq", "", "for peers: the `URL` of a running SmoothMQ that has its default key")
+	flag.StringVar(&settings.pgmq, "pgmq", "", "for peers: the path of pgmq's pgmq.sql `file`")
 	flag.Parse()
 
 	chosen := scenarios

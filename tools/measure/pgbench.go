@@ -33,9 +33,9 @@ DELETE FROM baseline WHERE id = :id;
 
 var tps = regexp.MustCompile(`tps = ([\d.]+)`)
 
-// pgbench returns how many times a second the script ran, on a new table in the server's own database.
-func (l *lab) pgbench(script string) float64 {
-	where := strings.Split(l.psql(baselineTable, `\echo :HOST|:PORT|:USER|:DBNAME`), "|")
+// pgbench returns how many times a second the script ran, after setUp, in the server's own database.
+func (l *lab) pgbench(setUp, script string) float64 {
+	where := strings.Split(l.psql(setUp, `\echo :HOST|:PORT|:USER|:DBNAME`), "|")
 	path := filepath.Join(l.dir, "baseline.sql")
 	check(os.WriteFile(path, []byte(script), 0o600))
 

@@ -24,10 +24,10 @@ func (l *lab) rate(options bench.Options) func() float64 {
 
 func throughput(l *lab) {
 	rates := l.medians(
-		func() float64 { return l.pgbench(baselineInsert) },
+		func() float64 { return l.pgbench(baselineTable, baselineInsert) },
 		l.rate(bench.Options{Workload: bench.Send}),
 		l.rate(bench.Options{Workload: bench.Send, Batch: 10}),
-		func() float64 { return l.pgbench(baselineLoop) },
+		func() float64 { return l.pgbench(baselineTable, baselineLoop) },
 		l.rate(bench.Options{Workload: bench.Loop}),
 		l.rate(bench.Options{Workload: bench.Loop, Batch: 10}),
 	)
@@ -37,6 +37,17 @@ func throughput(l *lab) {
 	l.atLeast("single sends to pgbench inserts", rates[1]/rates[0], 0.7, "×")
 	l.atLeast("sends in tens to pgbench inserts", rates[2]/rates[0], 3, "×")
 	l.atLeast("single loops to pgbench loops", rates[4]/rates[3], 1, "×")
+}
+
+func once(l *lab) {
+	rates := l.medians(
+		l.rate(bench.Options{Workload: bench.Send}), l.rate(bench.Options{Workload: bench.Send, OperationIDs: true}),
+		l.rate(bench.Options{Workload: bench.Loop}), l.rate(bench.Options{Workload: bench.Loop, OperationIDs: true}),
+	)
+	for i, what := range []string{"sends", "loops"} {
+		note(what+" without operation ids", rates[2*i], "messages/s")
+		l.atLeast(what+" with an id on every send, to that", rates[2*i+1]/rates[2*i], 0.7, "×")
+	}
 }
 
 func wake(l *lab) {
