@@ -72,7 +72,7 @@ func (r *BoardRules) Match(card Candidate) (hits []string, ok bool) {
 		return nil, false
 	}
 
-	hits = append(keywords, slices.DeleteFunc(hits, func(hit string) bool { return slices.Contains(keywords, hit) })...)
+	hits = slices.Concat(keywords, slices.DeleteFunc(hits, func(hit string) bool { return slices.Contains(keywords, hit) }))
 	if r.wantsType() {
 		hits = append(hits, r.Type)
 	}

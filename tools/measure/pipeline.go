@@ -23,10 +23,14 @@ func pump(l *lab) {
 		waits = append(waits, l.timeToCard(idle, n))
 	}
 	l.atMost("a post at an idle pipeline, slowest of 8", slices.Max(waits), 2.5, "s")
-	l.atMost("10,000 posts, from the first ingest to the last outcome", l.process(l.newTenant(), 10_000), 20, "s")
+	busy, took := l.newTenant(), 0.0
+	sluice, postgres := l.cpuSeconds(func() { took = l.process(busy, 10_000) })
+	l.atMost("10,000 posts, from the first ingest to the last outcome", took, 20, "s")
+	note("Sluice's CPU time for them", sluice, "s")
+	note("PostgreSQL's", postgres, "s")
 
 	// Held back by its lease, the backlog is all there when the pump starts on it.
-	busy := l.newTenant()
+	busy = l.newTenant()
 	l.psql(`UPDATE ` + busy.Schema + `."Pump" SET "LeasedUntil" = 'infinity'`)
 	l.ingest(busy, 10_000)
 	l.psql(`UPDATE ` + busy.Schema + `."Pump" SET "LeasedUntil" = '-infinity'`)
@@ -41,12 +45,17 @@ func pump(l *lab) {
 
 // cards takes 100,000 posts from ingest to outcome, and then searches and lists them.
 func cards(l *lab) {
-	small := l.process(l.newTenant(), 10_000)
-	note("10,000 posts", small, "s")
+	measure := func(t tenant, posts int) (took, cpu float64) {
+		sluice, postgres := l.cpuSeconds(func() { took = l.process(t, posts) })
+		note(fmt.Sprint(posts, " posts"), took, "s")
+		note("their CPU time, with PostgreSQL's", sluice+postgres, "s")
+		return took, sluice + postgres
+	}
+	small, smallCPU := measure(l.newTenant(), 10_000)
 	t := l.newTenant()
-	large := l.process(t, 100_000)
-	note("100,000 posts", large, "s")
+	large, largeCPU := measure(t, 100_000)
 	l.atMost("100,000 against 10,000", large/small, 12, "×")
+	note("in CPU time", largeCPU/smallCPU, "×")
 	l.atMost("Sluice's peak memory", peakMegabytes(l.sluicePID()[0]), 300, "MB")
 
 	queries := []string{

@@ -44,12 +44,17 @@ func cpuTicks(pids []string) (ticks int) {
 	return ticks
 }
 
-// cpuPercent waits, and returns the share of a core that Sluice and PostgreSQL used meanwhile.
-func (l *lab) cpuPercent(wait time.Duration) (sluice, postgres float64) {
+// cpuSeconds returns the processor time that Sluice and PostgreSQL used during work.
+func (l *lab) cpuSeconds(work func()) (sluice, postgres float64) {
 	ownBefore, postgresBefore := cpuTicks(l.sluicePID()), cpuTicks(l.postgresPIDs())
-	time.Sleep(wait)
-	percent := func(ticks int) float64 { return 100 * float64(ticks) / clockTicks / wait.Seconds() }
-	return percent(cpuTicks(l.sluicePID()) - ownBefore), percent(cpuTicks(l.postgresPIDs()) - postgresBefore)
+	work()
+	return float64(cpuTicks(l.sluicePID())-ownBefore) / clockTicks, float64(cpuTicks(l.postgresPIDs())-postgresBefore) / clockTicks
+}
+
+// cpuPercent waits, and returns the share of a core that they used meanwhile.
+func (l *lab) cpuPercent(wait time.Duration) (sluice, postgres float64) {
+	sluice, postgres = l.cpuSeconds(func() { time.Sleep(wait) })
+	return 100 * sluice / wait.Seconds(), 100 * postgres / wait.Seconds()
 }
 
 // megabytes adds up a line of smaps_rollup: Rss, or Pss, which splits shared pages among their users.

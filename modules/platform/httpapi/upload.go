@@ -83,7 +83,7 @@ type uploadBody struct {
 func (b uploadBody) Read(buffer []byte) (int, error) {
 	_ = b.controller.SetReadDeadline(time.Now().Add(stallTimeout)) // the read reports a closed connection
 	n, err := b.ReadCloser.Read(buffer)
-	if err == io.EOF { //nolint:errorlint // a reader gives it bare
+	if err == io.EOF {
 		_ = b.controller.SetReadDeadline(time.Time{}) // or the server would take a long answer for a lost client
 	}
 	return n, err

@@ -96,7 +96,7 @@ func (web *Web) serveChannel(w http.ResponseWriter, r *http.Request) {
 		history = slices.DeleteFunc(slices.Clone(history), func(post ChannelPost) bool { return post.ID >= before })
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = w.Write(ChannelPage(handle, history)) //nolint:gosec // the test wrote the posts
+	_, _ = w.Write(ChannelPage(handle, history))
 }
 
 // ChannelPage renders the last page of a history. The channel's title is its handle in capitals.

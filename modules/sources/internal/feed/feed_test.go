@@ -83,7 +83,7 @@ func TestABrokenFeedGivesWhatCameBefore(t *testing.T) {
 		before   int
 		want     string
 	}{
-		{whole[:strings.Index(whole, "two")], 1, "line 4: the document is cut short"},
+		{strings.Split(whole, "two")[0], 1, "line 4: the document is cut short"},
 		{strings.Replace(whole, "two", "a < b", 1), 1, "line 4: broken XML"},
 		{strings.Replace(whole, "one", strings.Repeat("<a>", 1000), 1), 0, "line 3: nested"},
 		{strings.TrimSuffix(atomDocument, "</feed>"), 1, "line 5: the document is cut short"},

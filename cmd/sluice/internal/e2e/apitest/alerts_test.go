@@ -144,7 +144,7 @@ func TestQuietHoursAndDigestsWait(t *testing.T) {
 	zone, err := time.LoadLocation("Asia/Vladivostok")
 	require.NoError(t, err)
 	now := time.Now().In(zone).Truncate(time.Minute)
-	clock := func(hours time.Duration) string { return now.Add(hours * time.Hour).Format("15:04") }
+	clock := func(hours int) string { return now.Add(time.Duration(hours) * time.Hour).Format("15:04") }
 	quiet := d.webhook(quietHook, fields{"timeZone": zone.String(), "quietFrom": clock(-1), "quietTo": clock(2)}).field("id")
 	digest := d.webhook(digestHook, fields{"timeZone": zone.String(), "mode": "digest", "digestAt": clock(-1)}).field("id")
 

@@ -24,7 +24,7 @@ func (c client) watch() (next func() event) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.url+"/api/events", nil)
 	require.NoError(c.t, err)
 	request.Header = c.header
-	response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the test's end does
+	response, err := http.DefaultClient.Do(request)
 	require.NoError(c.t, err)
 	c.t.Cleanup(func() { cancel(); response.Body.Close() })
 	require.Contains(c.t, response.Header.Get("Content-Type"), "text/event-stream")

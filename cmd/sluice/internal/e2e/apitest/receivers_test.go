@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const alertBotToken = "123456:test-token_of-the-bot" //nolint:gosec // known only to the mock
+const alertBotToken = "123456:test-token_of-the-bot"
 
 // inbox collects what a mock has been sent.
 type inbox[T any] struct {

@@ -240,7 +240,8 @@ func TestAFeedKeepsWhatCameBeforeItsFault(t *testing.T) {
 	assert.Zero(t, lab.count(`"Sources" s WHERE s::text LIKE '%hunter2%'`))
 
 	whole := sourcetest.RSS(vacancyNumber(3), vacancyNumber(2), vacancyNumber(1))
-	feed.Set(whole[:strings.Index(whole, "номер 2")])
+	cut, _, _ := strings.Cut(whole, "номер 2")
+	feed.Set(cut)
 	source = lab.pollNow(path)
 	assert.Equal(t, "The feed, line 4: the document is cut short", source.LastError.Detail)
 	assert.EqualValues(t, 2, source.PostsRead)

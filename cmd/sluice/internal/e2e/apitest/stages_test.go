@@ -171,7 +171,7 @@ func TestPreviewStoresNothing(t *testing.T) {
 	d := newDesk(t)
 	preview := d.call("POST /api/pipeline/preview", fields{"text": job(1)}).object()
 	assert.Subset(t, preview, fields{"verdict": "card", "stage": "", "reason": "", "kw": ""})
-	assert.Equal(t, "", d.psql(`SELECT 1 FROM "QueueItems" UNION SELECT 1 FROM "DedupEntries" UNION SELECT 1 FROM "Cards" UNION SELECT 1 FROM "OutcomeCounts"`))
+	assert.Empty(t, d.psql(`SELECT 1 FROM "QueueItems" UNION SELECT 1 FROM "DedupEntries" UNION SELECT 1 FROM "Cards" UNION SELECT 1 FROM "OutcomeCounts"`))
 
 	parsed := []string{"col", "title", "summary", "stack", "budget", "converted", "contacts", "contact", "isVacancy", "matchHits", "comments"}
 	assert.JSONEq(t, pick(d.card(job(1)), parsed...), pick(preview["card"].(fields), parsed...))
