@@ -37,7 +37,7 @@ export default defineConfig({
   },
   server: { proxy: Object.fromEntries(["/api", "/admin", "/ready"].map((path) => [path, { target: server, changeOrigin: false }])) },
   test: {
-    fileParallelism: false,
+    maxWorkers: 2,
     projects: [
       { extends: true, test: { name: "unit", include: ["tests/unit/*.test.ts"] } },
       { extends: true, test: { name: "browser", include: ["tests/browser/*.test.ts"], ...inBrowser } },

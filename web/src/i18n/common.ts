@@ -34,6 +34,7 @@ export const t = defineMessages("common", {
   save: { en: "Save", ru: "Сохранить" },
   saved: { en: "Saved", ru: "Сохранено" },
   sections: { en: "Sections", ru: "Разделы" },
+  showMore: { en: "Show {n} more", ru: "Показать ещё {n}" },
   typeAndEnter: { en: "Type and press Enter", ru: "Введите и нажмите Enter" },
   typeToConfirm: { en: "Type {name} to confirm", ru: "Для подтверждения введите {name}" },
   undo: { en: "Undo", ru: "Отменить" },

@@ -43,4 +43,10 @@ a[aria-current="page"] {
   border-color: var(--accent);
   color: var(--text);
 }
+
+@media (width < 760px) {
+  nav {
+    gap: 16px;
+  }
+}
 </style>

@@ -1,12 +1,17 @@
 <script setup lang="ts">
 import { X } from "@lucide/vue";
-import { ref } from "vue";
+import { computed, ref } from "vue";
 import { t } from "@/i18n/common";
 import FormField from "./FormField.vue";
 
 defineProps<{ label: string; hint?: string }>();
 const words = defineModel<string[]>({ required: true });
 const typed = ref("");
+
+// A long list shows its end, where new words go.
+const shownAtFirst = 12;
+const expanded = ref(false);
+const hidden = computed<number>(() => (expanded.value || words.value.length < 2 * shownAtFirst ? 0 : words.value.length - shownAtFirst));
 
 function add(text: string): void {
   const added = text
@@ -25,15 +30,16 @@ function onPaste(event: ClipboardEvent): void {
   add(typed.value + text);
 }
 
-function onBackspace(): void {
-  if (!typed.value) words.value = words.value.slice(0, -1);
+function onBackspace(event: KeyboardEvent): void {
+  if (!typed.value && !event.repeat) words.value = words.value.slice(0, -1);
 }
 </script>
 
 <template>
   <FormField v-slot="field" :label :hint>
     <div class="input words">
-      <span v-for="word in words" :key="word" class="word">
+      <button v-if="hidden" type="button" class="more" @click="expanded = true">{{ t("showMore", hidden) }}</button>
+      <span v-for="word in words.slice(hidden)" :key="word" class="word">
         <span class="truncate">{{ word }}</span>
         <button type="button" :aria-label="t('remove', { name: word })" @click="words = words.filter((other) => other !== word)">
           <X />
@@ -69,7 +75,12 @@ function onBackspace(): void {
   border-radius: 4px;
   background: var(--hover);
 }
-button {
+.more {
+  padding: 0 7px;
+  color: var(--accent);
+  font-weight: 500;
+}
+.word button {
   display: grid;
   flex: none;
   place-items: center;
@@ -77,7 +88,7 @@ button {
   height: 22px;
   color: var(--muted);
 }
-button:hover {
+.word button:hover {
   color: var(--danger);
 }
 button svg.lucide {

@@ -6,7 +6,7 @@ import { adminToken } from "./server.ts";
 export class Tenant {
   readonly login = `user-${randomUUID().slice(0, 8)}`;
   readonly password = "a long enough password";
-  private authorization = `Bearer ${adminToken}`;
+  authorization = `Bearer ${adminToken}`;
 
   private constructor(readonly url: string) {}
 

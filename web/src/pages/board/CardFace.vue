@@ -5,16 +5,15 @@ import ChannelName from "@/ui/ChannelName.vue";
 import TimeAgo from "@/ui/TimeAgo.vue";
 import { type Card, titleOf } from "./columns";
 import { t } from "./messages";
-import { formatPay } from "./pay";
-import { summaryBlocks } from "./summary";
+import { formatPay, rounded } from "./pay";
+import { gistOf } from "./summary";
 
 const { card } = defineProps<{ card: Card }>();
-const budget = computed<Card["budget"]>(() => card.converted ?? card.budget);
-const gist = computed<string>(() =>
-  summaryBlocks(card.summary.slice(0, 240))
-    .map(({ text }) => text)
-    .join(" · "),
-);
+const pay = computed<string | null>(() => {
+  if (card.converted && card.converted.cur !== card.budget?.cur) return `≈ ${formatPay(rounded(card.converted), true)}`;
+  return card.budget && formatPay(card.budget, true);
+});
+const gist = computed<string>(() => gistOf(card));
 </script>
 
 <template>
@@ -31,7 +30,7 @@ const gist = computed<string>(() =>
     </div>
     <div class="row wrap foot">
       <span v-if="card.spam" class="badge bad">{{ t("spam") }}</span>
-      <span v-if="budget" class="badge good">{{ budget.cur === card.budget?.cur ? "" : "≈ " }}{{ formatPay(budget, true) }}</span>
+      <span v-if="pay" class="badge good">{{ pay }}</span>
       <span v-for="name in card.stack.slice(0, 5)" :key="name" class="badge">{{ name }}</span>
     </div>
   </div>

@@ -22,7 +22,7 @@ defineProps<{ card: Card }>();
     <template v-if="card.matchHits.length">
       <dt>{{ t("matched") }}</dt>
       <dd class="row wrap badges">
-        <span v-for="hit in card.matchHits" :key="hit" class="badge info">{{ hit }}</span>
+        <span v-for="hit in card.matchHits" :key="hit" class="badge info">{{ hit === "hire" || hit === "order" ? t(hit) : hit }}</span>
       </dd>
     </template>
     <slot />

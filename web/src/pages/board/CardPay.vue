@@ -2,7 +2,7 @@
 import { formatDay } from "@/i18n/format";
 import type { Card } from "./columns";
 import { t } from "./messages";
-import { formatPay } from "./pay";
+import { formatPay, rounded } from "./pay";
 
 defineProps<{ card: Card }>();
 </script>
@@ -14,7 +14,7 @@ defineProps<{ card: Card }>();
       <span v-if="card.budgetTax === 'gross' || card.budgetTax === 'net'" class="muted">{{ t(card.budgetTax) }}</span>
     </p>
     <p v-if="card.converted && card.converted.cur !== card.budget.cur">
-      ≈ {{ formatPay(card.converted) }}
+      ≈ {{ formatPay(rounded(card.converted)) }}
       <span v-if="card.ratesDate" class="muted small">{{
         t(card.ratesBundled ? "bundledRates" : "rates", { date: formatDay(card.ratesDate) })
       }}</span>

@@ -23,3 +23,9 @@ export function formatPay({ from, to, cur, period }: Budget, short = false): str
   const low = suffix && number(from).endsWith(suffix) ? number(from).slice(0, -suffix.length) : number(from);
   return `${low}–${number(to)}${unit}`;
 }
+
+/** To three figures: a rate of exchange does not justify more. */
+export function rounded(budget: Budget): Budget {
+  const round = (amount: number | null): number | null => amount && Number(amount.toPrecision(3));
+  return { ...budget, from: round(budget.from), to: round(budget.to) };
+}

@@ -18,3 +18,11 @@ export function summaryBlocks(summary: string): { label?: SummaryLabel; text: st
     i % 2 === 0 && text.trim() ? [{ label: labels[parts[i - 1] as keyof typeof labels], text: text.trim() }] : [],
   );
 }
+
+/** The summary's start on one line. That of a short post begins with the title, which is left out. */
+export function gistOf({ title, summary }: { title: string; summary: string }): string {
+  return summaryBlocks(summary.slice(0, 400))
+    .map(({ text }) => (text.startsWith(title) ? text.slice(title.length).replace(/^[\s.,:;!?—–-]+/, "") : text))
+    .filter(Boolean)
+    .join(" · ");
+}

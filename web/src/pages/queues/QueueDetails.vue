@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Pencil } from "@lucide/vue";
 import { t as common } from "@/i18n/common";
+import { formatBytes, formatDuration, formatTime } from "@/i18n/format";
 import AppButton from "@/ui/AppButton.vue";
 import CodeBlock from "@/ui/CodeBlock.vue";
 import PageSection from "@/ui/PageSection.vue";
@@ -10,6 +11,13 @@ import QueueTags from "./QueueTags.vue";
 
 defineProps<{ queue: Queue }>();
 defineEmits<{ edit: [] }>();
+
+/** What a number of SQS's means, where that is not plain. */
+function gloss(name: string, value: number): string {
+  if (name.endsWith("Timestamp")) return formatTime(value * 1000);
+  if (name === "MaximumMessageSize") return formatBytes(value);
+  return /Timeout|Period|Seconds/.test(name) && value >= 60 ? formatDuration(value * 1000) : "";
+}
 </script>
 
 <template>
@@ -24,7 +32,9 @@ defineEmits<{ edit: [] }>();
     <dl class="panel padded facts mono">
       <template v-for="(value, name) in queue.attributes" :key="name">
         <dt class="verbatim">{{ name }}</dt>
-        <dd>{{ value }}</dd>
+        <dd>
+          {{ value }} <span class="muted">{{ gloss(name, Number(value)) }}</span>
+        </dd>
       </template>
     </dl>
   </PageSection>

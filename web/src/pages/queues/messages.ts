@@ -75,8 +75,8 @@ export const t = defineMessages("queues", {
   address: { en: "Address", ru: "Адрес" },
   tags: { en: "Tags", ru: "Теги" },
   tagsHint: {
-    en: "The tag sluice:pipeline with the value in feeds this queue's messages to the pipeline; with out, the queue gets new cards.",
-    ru: "Тег sluice:pipeline со значением in передаёт сообщения очереди в обработку, а со значением out очередь получает новые карточки.",
+    en: "With sluice:pipeline=in this queue feeds the pipeline. With sluice:pipeline=out it gets the new cards.",
+    ru: "С тегом sluice:pipeline=in сообщения очереди идут в обработку. С тегом sluice:pipeline=out она получает новые карточки.",
   },
 
   redrive: { en: "Redrive", ru: "Вернуть" },

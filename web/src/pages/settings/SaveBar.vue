@@ -11,6 +11,7 @@ import AppDialog from "@/ui/AppDialog.vue";
 import ErrorNote from "@/ui/ErrorNote.vue";
 import { toast } from "@/ui/toast";
 import { changes } from "./draft";
+import { labelOf, type SettingName } from "./fields";
 import { t } from "./messages";
 
 const effects = ["lost", "gained"] as const;
@@ -23,9 +24,14 @@ const { data: trial } = useQuery({
   gcTime: 0,
 });
 
+// The server names a setting by its key, which the user has never seen.
+function rethrowWithLabels(error: Error): never {
+  throw new Error(error.message.replace(/\w+/g, (word) => (Object.hasOwn(changes.value, word) ? labelOf(word as SettingName) : word)));
+}
+
 const save = useAction(async () => {
   const sent = changes.value;
-  queryClient.setQueryData(["settings"], await unwrap(api.PATCH("/api/settings", { body: sent })));
+  queryClient.setQueryData(["settings"], await unwrap(api.PATCH("/api/settings", { body: sent })).catch(rethrowWithLabels));
   if (changes.value === sent) changes.value = {}; // else the user went on typing
   toast(common("saved"));
 });

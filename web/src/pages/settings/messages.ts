@@ -4,7 +4,7 @@ export const t = defineMessages("settings", {
   title: { en: "Settings", ru: "Настройки" },
   filters: { en: "Filters", ru: "Фильтры" },
   cards: { en: "Cards", ru: "Карточки" },
-  models: { en: "Model and AI", ru: "Модель и ИИ" },
+  models: { en: "Models", ru: "Модели" },
   alerts: { en: "Alerts", ru: "Уведомления" },
 
   refusing: { en: "What to refuse", ru: "Что отсеивать" },
@@ -19,7 +19,7 @@ export const t = defineMessages("settings", {
   hire: { en: "Vacancies only", ru: "Только вакансии" },
   order: { en: "Orders only", ru: "Только заказы" },
   fetchedRates: { en: "Bank of Russia rates of {date}.", ru: "Курсы Банка России на {date}" },
-  bundledRates: { en: "Built-in rates of {date}: none have been fetched.", ru: "Встроенные курсы на {date}: свежие не загружены." },
+  bundledRates: { en: "The rates are the built-in ones, of {date}.", ru: "Используются встроенные курсы на {date}" },
 
   unsaved: {
     en: "{n} unsaved change | {n} unsaved changes",
@@ -60,8 +60,8 @@ export const t = defineMessages("settings", {
   },
   status: { en: "Status", ru: "Состояние" },
   examples: { en: "Examples learned", ru: "Изучено примеров" },
-  mlDecisions: { en: "Posts decided by the model", ru: "Решений модели" },
-  aiDecisions: { en: "Posts decided by the AI stage", ru: "Решений на этапе ИИ" },
+  mlDecisions: { en: "Decisions by the model", ru: "Решений модели" },
+  aiDecisions: { en: "Decisions by AI", ru: "Решений ИИ" },
   forget: { en: "Forget everything", ru: "Забыть всё" },
   forgetTitle: { en: "Make the model forget everything?", ru: "Стереть всё, чему научилась модель?" },
 });

@@ -25,9 +25,9 @@ export const t = defineMessages("sources", {
     en: "A Telegram Desktop export (result.json), JSON Lines or CSV.",
     ru: "Экспорт Telegram Desktop (result.json), JSON Lines или CSV.",
   },
-  drop: { en: "Drop a file here, or choose one", ru: "Перетащите файл сюда или выберите его" },
+  drop: { en: "Drop a file here, or choose one", ru: "Перетащите или выберите файл" },
   uploading: { en: "Importing {name}", ru: "Загружается {name}" },
-  keepOld: { en: "Keep old posts", ru: "Принять и старые посты" },
+  keepOld: { en: "Keep old posts", ru: "Принять старые" },
   charset: { en: "Encoding", ru: "Кодировка" },
   imported: {
     en: "{name}: {n} post queued | {name}: {n} posts queued",
