@@ -2,14 +2,14 @@
 TOOLS ?= $(CURDIR)/bin
 # ARGS goes to "sluice serve" in "make run".
 ARGS ?=
-# PACKAGES and TESTFLAGS narrow "make test": make test PACKAGES=./modules/queue TESTFLAGS='-run FIFO -v'
+# PACKAGES and TESTFLAGS narrow "make test-go": make test-go PACKAGES=./modules/queue TESTFLAGS='-run FIFO -v'
 PACKAGES ?= ./...
 TESTFLAGS ?=
 
 GOOSE_TAGS := no_clickhouse no_libsql no_mssql no_mysql no_sqlite3 no_vertica no_ydb no_azuresql
 
 .DEFAULT_GOAL := help
-.PHONY: help build install dist measure verify-alerts run test lint generate verify verify-sqlc verify-migrations tools postgres cc node
+.PHONY: help build install dist measure verify-alerts run test test-go lint generate verify verify-sqlc verify-migrations tools postgres cc node
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -29,7 +29,9 @@ measure: postgres build ## Measure speed beside pgbench; ARGS names the scenario
 run: postgres build ## Build and start Sluice, installing PostgreSQL if it is missing
 	exec bin/sluice serve $(ARGS)
 
-test: postgres cc js-sdk ## Run the tests on a real PostgreSQL, under the race detector
+test: test-go test-web ## Run the Go tests and the web app's
+
+test-go: postgres cc js-sdk ## Run the Go tests on a real PostgreSQL, under the race detector
 	go test -race -tags jssdk -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
 lint: $(TOOLS)/golangci-lint lint-js lint-web ## Lint the Go, JavaScript and TypeScript code

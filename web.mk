@@ -5,6 +5,9 @@ WEB_GENERATED := docs/openapi.json web/src/api/schema.d.ts web/dist
 # WEB_OUT is the folder under which those are written.
 WEB_OUT := $(CURDIR)
 
+# Where tools/ensure.sh puts a newer Node.js, if the system's is too old.
+export PATH := $(CURDIR)/bin/node/bin:$(PATH)
+
 .PHONY: web generate-web verify-web lint-web test-web measure-web screenshots newnode chromium
 
 web: $(WEB_MODULES) ## Build web/dist from web/src

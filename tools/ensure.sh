@@ -14,16 +14,21 @@ apt_install() {
 
 brew_install() { have brew && brew install "$@"; }
 
-# Root's copy stays out of root's home, where the user that PostgreSQL runs as could not read it.
-conda_install_postgres() {
-	if is_root; then prefix=/opt/sluice-postgresql; else prefix=$HOME/.local/opt/sluice-postgresql; fi
+# Usage: conda_install FOLDER PACKAGE
+conda_install() {
 	for conda in micromamba mamba conda; do
 		if have "$conda"; then
-			(umask 022 && "$conda" create -y -p "$prefix" -c conda-forge 'postgresql>=15')
+			(umask 022 && "$conda" create -y -p "$1" -c conda-forge "$2")
 			return
 		fi
 	done
 	return 1
+}
+
+# Root's copy stays out of root's home, where the user that PostgreSQL runs as could not read it.
+conda_install_postgres() {
+	if is_root; then prefix=/opt/sluice-postgresql; else prefix=$HOME/.local/opt/sluice-postgresql; fi
+	conda_install "$prefix" 'postgresql>=15'
 }
 
 # PostgreSQL refuses root, so a copy that only root can reach is of no use to root.
@@ -66,11 +71,11 @@ node_install() { apt_install nodejs npm || brew_install node; }
 newnode_present() {
 	node_present && node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)'
 }
-newnode_install() { node_install; }
+newnode_install() { { node_install && newnode_present; } || { conda_install "$PWD/bin/node" 'nodejs>=20.19' && hash -r; }; }
 
 # The names are those that web/tests/support/browser.ts searches.
-chromium_present() { have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome; }
-chromium_install() { apt_install chromium; }
+chromium_present() { have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome || [ -d "/Applications/Google Chrome.app" ]; }
+chromium_install() { apt_install chromium || brew_install --cask google-chrome; }
 
 promtool_present() { have promtool; }
 promtool_install() { apt_install promtool 2>/dev/null || apt_install prometheus || brew_install prometheus; }

@@ -7,7 +7,7 @@ const typed = ["web/**/*.ts", "web/**/*.vue"];
 
 // Paths are relative to the repository's root, where "make lint-js" runs.
 export default [
-  { ignores: ["web/dist/", "web/src/api/schema.d.ts"] },
+  { ignores: ["bin/", "web/dist/", "web/src/api/schema.d.ts"] },
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: typed })),
   ...vue.configs["flat/recommended"],

@@ -4,6 +4,23 @@
  */
 
 export interface paths {
+    "/admin/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tenants created and erased, and the master key's rotations */
+        get: operations["listOperatorAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/admin/tenants": {
         parameters: {
             query?: never;
@@ -35,6 +52,23 @@ export interface paths {
         post?: never;
         /** Erase a tenant and all its data */
         delete: operations["deleteTenant"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/tenants/{id}/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a tenant's administrative acts */
+        get: operations["listTenantAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -225,6 +259,23 @@ export interface paths {
         put?: never;
         /** Send a trial message now */
         post: operations["testAlert"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tenant's administrative acts */
+        get: operations["listAudit"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1299,6 +1350,38 @@ export interface components {
             error: string;
             ok: boolean;
         };
+        AuditEntry: {
+            /** @example queue.purge */
+            action: string;
+            /** @description The login, access key or e-mail address, if there is one. */
+            actor: string;
+            /** Format: int64 */
+            at: number;
+            details: {
+                [key: string]: unknown;
+            };
+            hash: string;
+            /** @description password, accessKey, token, operator, command or server. */
+            method: string;
+            operationId: string;
+            /**
+             * Format: int64
+             * @description Counts from 1 in each tenant.
+             */
+            seq: number;
+            target: string;
+            traceId: string;
+        };
+        AuditPageAuditEntry: {
+            items: components["schemas"]["AuditEntry"][];
+            /** Format: int64 */
+            total: number;
+        };
+        AuditPageOperatorAuditEntry: {
+            items: components["schemas"]["OperatorAuditEntry"][];
+            /** Format: int64 */
+            total: number;
+        };
         Board: {
             /** @description Takes the new cards that its rules accept. */
             autoFile: boolean;
@@ -1849,6 +1932,20 @@ export interface components {
             password: string;
             roles?: string[];
         };
+        OperatorAuditEntry: {
+            action: string;
+            actor: string;
+            /** Format: date-time */
+            at: string;
+            details: unknown;
+            hash: string;
+            method: string;
+            operation_id: string;
+            /** Format: int64 */
+            seq: number;
+            target: string;
+            trace_id: string;
+        };
         PasswordChange: {
             currentPassword: string;
             newPassword: string;
@@ -2309,6 +2406,44 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    listOperatorAudit: {
+        parameters: {
+            query?: {
+                /** @description How many items to skip. */
+                offset?: number;
+                /** @description Clamped to 1–500. */
+                limit?: number;
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only entries whose seq is below this. */
+                before?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPageOperatorAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listTenants: {
         parameters: {
             query?: never;
@@ -2419,6 +2554,46 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTenantAudit: {
+        parameters: {
+            query?: {
+                /** @description How many items to skip. */
+                offset?: number;
+                /** @description Clamped to 1–500. */
+                limit?: number;
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only entries whose seq is below this. */
+                before?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPageOperatorAuditEntry"];
+                };
             };
             /** @description Error */
             default: {
@@ -2898,6 +3073,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AlertTrial"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listAudit: {
+        parameters: {
+            query?: {
+                /** @description How many items to skip. */
+                offset?: number;
+                /** @description Clamped to 1–500. */
+                limit?: number;
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only entries whose seq is below this. */
+                before?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPageAuditEntry"];
                 };
             };
             /** @description Error */

@@ -10,7 +10,15 @@ const click = (selector: string) => (page: Page) => page.locator(selector).first
 
 const screens: [name: string, path: string, step?: (page: Page) => Promise<unknown>][] = [
   ["board", "/board"],
-  ["card", "/board", click("main li > a")],
+  [
+    "card",
+    "/board",
+    async (page) => {
+      const { items } = await (await page.request.get("/api/leads")).json();
+      await page.goto(`/board?card=${items.find((card: { alsoIn: unknown[] }) => card.alsoIn.length).id}`);
+      await page.locator("aside h2").first().waitFor();
+    },
+  ],
   [
     "rules",
     "/board",
