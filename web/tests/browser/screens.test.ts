@@ -95,7 +95,7 @@ async function loaded(page: Page): Promise<void> {
 
 /** The scrolling parts that are wider than they look. Only the board's columns and its tabs may be. */
 function overflowing(): string[] {
-  return [...document.querySelectorAll("html, .scroller, .dialog, aside .body, header, nav")]
+  return [...document.querySelectorAll("html, .scroller, .panel, .dialog, aside .body, header, nav")]
     .filter((element) => element.scrollWidth > element.clientWidth + 1)
     .map((element) => `${element.tagName}.${element.className}`);
 }

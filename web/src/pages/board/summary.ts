@@ -23,6 +23,7 @@ export function summaryBlocks(summary: string): { label?: SummaryLabel; text: st
 export function gistOf({ title, summary }: { title: string; summary: string }): string {
   return summaryBlocks(summary.slice(0, 400))
     .map(({ text }) => (text.startsWith(title) ? text.slice(title.length).replace(/^[\s.,:;!?—–-]+/, "") : text))
+    .map((text) => text.replace(/\.$/, ""))
     .filter(Boolean)
     .join(" · ");
 }

@@ -119,5 +119,8 @@ select {
   select {
     flex: 1 1 0;
   }
+  select + select {
+    flex-grow: 1.2;
+  }
 }
 </style>

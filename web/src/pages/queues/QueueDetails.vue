@@ -33,7 +33,7 @@ function gloss(name: string, value: number): string {
       <template v-for="(value, name) in queue.attributes" :key="name">
         <dt class="verbatim">{{ name }}</dt>
         <dd>
-          {{ value }} <span class="muted">{{ gloss(name, Number(value)) }}</span>
+          {{ value }} <span v-if="gloss(name, Number(value))" class="muted">({{ gloss(name, Number(value)) }})</span>
         </dd>
       </template>
     </dl>

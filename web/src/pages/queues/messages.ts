@@ -14,9 +14,9 @@ export const t = defineMessages("queues", {
   visible: { en: "Available", ru: "Доступно" },
   inFlight: { en: "In flight", ru: "В работе" },
   delayed: { en: "Delayed", ru: "Отложено" },
-  oldest: { en: "Oldest", ru: "Старейшее" },
+  oldest: { en: "Oldest", ru: "Возраст" },
   trend: { en: "Depth, live", ru: "Глубина сейчас" },
-  deadLetters: { en: "dead letters", ru: "недоставленные" },
+  deadLetters: { en: "dead letters", ru: "DLQ" },
 
   nameHint: { en: "Up to 80 letters, digits, hyphens and underscores.", ru: "До 80 латинских букв, цифр, дефисов и подчёркиваний." },
   fifo: { en: "FIFO queue", ru: "Очередь FIFO" },
