@@ -17,8 +17,8 @@ import (
 
 // These follow diff: 1 is a verdict, and 2 is trouble.
 const (
-	statusIncompatible exitStatus = 1
-	statusUnreadable   exitStatus = 2
+	statusIncompatible = 1
+	statusUnreadable   = 2
 )
 
 func schemaCommand() *cli.Command {
@@ -46,14 +46,14 @@ func checkSchemas(_ context.Context, cmd *cli.Command) error {
 	}
 	if err != nil {
 		fmt.Fprintln(cmd.Root().ErrWriter, "sluice:", err)
-		return statusUnreadable
+		return exitStatus(statusUnreadable)
 	}
 
 	next := versions[len(versions)-1]
 	for _, old := range slices.Backward(format.Against(mode, versions[:len(versions)-1])) {
 		if err := mode.Check(old.schema, next.schema); err != nil {
 			fmt.Fprintf(cmd.Root().ErrWriter, "%s is incompatible with %s under %s: %v\n", next.path, old.path, mode, err)
-			return statusIncompatible
+			return exitStatus(statusIncompatible)
 		}
 	}
 	_, err = fmt.Fprintf(cmd.Root().Writer, "%s is compatible under %s (%s)\n", next.path, mode, next.schema.Type)

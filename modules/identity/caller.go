@@ -5,6 +5,9 @@ import (
 
 	"github.com/google/uuid"
 
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
+
 	"sluice/modules/platform/postgres"
 )
 
@@ -53,4 +56,13 @@ func CallerFrom(ctx context.Context) *Caller {
 func SeesPII(ctx context.Context) bool {
 	caller := CallerFrom(ctx)
 	return caller != nil && caller.Roles.Has(RolePIIViewer)
+}
+
+// NeedPII refuses an act that would take personal data past its mask, unless the caller may see it anyway.
+func NeedPII(ctx context.Context) error {
+	if SeesPII(ctx) {
+		return nil
+	}
+	return fault.Translated(fault.Forbidden, "forbidden",
+		i18n.T("Это открыло бы личные данные, поэтому нужна роль %s.", "This would disclose personal data, so it needs the role %s.").With(RolePIIViewer))
 }

@@ -11,9 +11,10 @@ import (
 	"sluice/modules/platform/search"
 )
 
+// The bounds of [Service.Search].
 const (
-	maxFound       = 12
-	minQueryLength = 2
+	MaxFound       = 12
+	MinQueryLength = 2
 
 	// A query with commonHits among the newest probedRows cards looks no further back.
 	probedRows = 1000
@@ -23,22 +24,22 @@ const (
 // Search returns the best few cards that are not taken: full-text hits by rank, then substring hits.
 func (s *Service) Search(ctx context.Context, scope *postgres.Scope, typed string) ([]Card, error) {
 	query, err := search.Parse(typed)
-	if err != nil || utf8.RuneCountInString(strings.TrimSpace(typed)) < minQueryLength {
+	if err != nil || utf8.RuneCountInString(strings.TrimSpace(typed)) < MinQueryLength {
 		return []Card{}, err
 	}
 	return readCards(ctx, scope, func(ctx context.Context, q *db.Queries) ([]string, error) {
 		ids, err := newestHits(ctx, q, query)
 		if err == nil && len(ids) > 1 {
-			ids, err = q.CardRank(ctx, db.CardRankParams{Ids: ids, Words: query.Words, Suffix: query.Suffix, MaxRows: maxFound})
+			ids, err = q.CardRank(ctx, db.CardRankParams{Ids: ids, Words: query.Words, Suffix: query.Suffix, MaxRows: MaxFound})
 		}
-		if err != nil || len(ids) == maxFound {
+		if err != nil || len(ids) == MaxFound {
 			return ids, err
 		}
 		more, err := q.CardSearchSubstring(ctx, db.CardSearchSubstringParams{
-			Substrings: query.Substrings, Longest: query.Longest, SubstringRows: search.SubstringRows, MaxRows: maxFound,
+			Substrings: query.Substrings, Longest: query.Longest, SubstringRows: search.SubstringRows, MaxRows: MaxFound,
 		})
 		for _, id := range more {
-			if len(ids) < maxFound && !slices.Contains(ids, id) {
+			if len(ids) < MaxFound && !slices.Contains(ids, id) {
 				ids = append(ids, id)
 			}
 		}

@@ -18,6 +18,14 @@ const maxListed = 100
 // errDeepEnough ends a dry run's reading.
 var errDeepEnough = errors.New("enough posts were read")
 
+// Sample says which stored posts a dry run reads, and how.
+type Sample struct {
+	// Depth is how many of the newest.
+	Depth int
+	// Masked judges them without their contacts, which trial phrases could otherwise spell out.
+	Masked bool
+}
+
 // DryRun is what a change would have done to the stored posts.
 type DryRun struct {
 	Checked  int           `json:"checked" doc:"Stored posts that were read."`
@@ -58,10 +66,10 @@ func (a *AffectedPosts) add(post AffectedPost) {
 }
 
 // TrySettings lists the rejects that changed settings would have let through, and the
-// cards that they would have refused, among the newest depth of each. It stores nothing.
+// cards that they would have refused, among the sample of each. It stores nothing.
 // Each post is judged under both the present and the changed settings, so that
 // only the change shows. The model and the AI are not asked again.
-func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, changes settings.Changes, depth int) (DryRun, error) {
+func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, changes settings.Changes, sample Sample) (DryRun, error) {
 	run := newDryRun()
 	before, err := s.newPass(ctx, scope)
 	if err != nil {
@@ -72,7 +80,7 @@ func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, change
 		return run, err
 	}
 
-	err = readPages(&run, depth, s.everyCard(ctx, scope), func(cards []kanban.Card) error {
+	err = readPages(&run, sample.Depth, s.everyCard(ctx, scope, sample.Masked), func(cards []kanban.Card) error {
 		run.findLost(ctx, before, &after, cards)
 		return nil
 	})
@@ -81,8 +89,8 @@ func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, change
 	}
 	gainedTexts := map[string]bool{}
 	everyReject := func(emit func(Reject) error) error { return s.EachReject(ctx, scope, RejectFilter{}, emit) }
-	err = readPages(&run, depth, everyReject, func(rejects []Reject) error {
-		return run.findGained(ctx, before, &after, rejects, gainedTexts)
+	err = readPages(&run, sample.Depth, everyReject, func(rejects []Reject) error {
+		return run.findGained(ctx, before, &after, rejects, gainedTexts, sample.Masked)
 	})
 	return run, err
 }
@@ -103,17 +111,20 @@ func (run *DryRun) findLost(ctx context.Context, before, after *pass, cards []ka
 }
 
 // findGained passes over a text that has a card or was gained already: it would be a duplicate.
-func (run *DryRun) findGained(ctx context.Context, before, after *pass, rejects []Reject, gainedTexts map[string]bool) error {
+func (run *DryRun) findGained(ctx context.Context, before, after *pass, rejects []Reject, gainedTexts map[string]bool, masked bool) error {
 	rejects = slices.DeleteFunc(rejects, func(r Reject) bool { return r.Returned || (r.Source != sourceRules && r.Source != sourceStale) })
 	items := make([]*item, len(rejects))
 	for i, r := range rejects {
+		if masked {
+			r = r.Masked()
+		}
 		items[i] = storedItem(r.ID, r.Text, r.Channel, r.MsgAt, r.RejectedAt)
 		// A post that got past the stale check was young enough, or exempt.
 		items[i].KeepOld = r.Stage != stageStale
 	}
 	lifted := newRefusals(after, before, items)
-	for _, it := range items {
-		it.hash = hashOf(it.Text)
+	for i, it := range items {
+		it.hash = hashOf(rejects[i].Text)
 	}
 	holders, err := before.holders(ctx, items)
 	if err != nil {
@@ -179,9 +190,14 @@ func (why *refusal) explain(ctx context.Context, post AffectedPost) AffectedPost
 	return post
 }
 
-func (s *Service) everyCard(ctx context.Context, scope *postgres.Scope) func(func(kanban.Card) error) error {
+func (s *Service) everyCard(ctx context.Context, scope *postgres.Scope, masked bool) func(func(kanban.Card) error) error {
 	return func(emit func(kanban.Card) error) error {
-		return s.config.Kanban.Each(ctx, scope, kanban.Filter{}, emit)
+		return s.config.Kanban.Each(ctx, scope, kanban.Filter{}, func(card kanban.Card) error {
+			if masked {
+				card = card.Masked()
+			}
+			return emit(card)
+		})
 	}
 }
 

@@ -13,9 +13,9 @@ type BoardDryRun struct {
 	Matches AffectedPosts `json:"matches" doc:"Every card that the new rules accept."`
 }
 
-// TryRules compares new rules with a board's present ones over the newest depth cards,
+// TryRules compares new rules with a board's present ones over a sample of cards,
 // and stores nothing. With no id, the board is yet to be made. Empty rules accept no card.
-func (s *Service) TryRules(ctx context.Context, scope *postgres.Scope, id string, rules kanban.BoardRules, depth int) (BoardDryRun, error) {
+func (s *Service) TryRules(ctx context.Context, scope *postgres.Scope, id string, rules kanban.BoardRules, sample Sample) (BoardDryRun, error) {
 	run := BoardDryRun{DryRun: newDryRun(), Matches: AffectedPosts{Items: []AffectedPost{}}}
 	if err := rules.Tidy(); err != nil {
 		return run, err
@@ -30,7 +30,7 @@ func (s *Service) TryRules(ctx context.Context, scope *postgres.Scope, id string
 			return run, err
 		}
 	}
-	err = readPages(&run.DryRun, depth, s.everyCard(ctx, scope), func(cards []kanban.Card) error {
+	err = readPages(&run.DryRun, sample.Depth, s.everyCard(ctx, scope, sample.Masked), func(cards []kanban.Card) error {
 		for _, card := range cards {
 			run.compare(&present.Rules, &rules, card, p.candidate(&card, card.SourceMsg))
 		}

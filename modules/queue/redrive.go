@@ -125,3 +125,12 @@ func ownName(t *identity.Tenant, arn string) string {
 	}
 	return ""
 }
+
+// DeadLetterName returns the queue that the redrive policy among attributes names, or "" if there is no valid one.
+func DeadLetterName(attributes map[string]string) string {
+	policy, err := parseRedrivePolicy(attributes[attrRedrive])
+	if err != nil {
+		return ""
+	}
+	return arnName(policy.TargetARN)
+}

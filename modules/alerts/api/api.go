@@ -54,6 +54,9 @@ func (h handlers) list(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[http
 }
 
 func (h handlers) create(ctx context.Context, in *struct{ Body alerts.AlertChange }) (*httpapi.JSON[alerts.Alert], error) {
+	if err := identity.NeedPII(ctx); err != nil {
+		return nil, err
+	}
 	alert, err := h.service.Create(ctx, scope(ctx), in.Body)
 	return httpapi.Answer(alert), err
 }
@@ -63,6 +66,9 @@ func (h handlers) update(ctx context.Context, in *struct {
 	Body alerts.AlertChange
 },
 ) (*httpapi.JSON[alerts.Alert], error) {
+	if err := identity.NeedPII(ctx); err != nil {
+		return nil, err
+	}
 	alert, err := h.service.Update(ctx, scope(ctx), in.ID, in.Body)
 	return httpapi.Answer(alert), err
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"sluice/modules/classify"
+	"sluice/modules/identity"
 	"sluice/modules/platform/httpapi"
 )
 
@@ -39,6 +40,9 @@ func (c Config) addLLMRoutes(member, admin *httpapi.Group) {
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "setLlm", Method: http.MethodPut, Path: "/llm", Summary: "Set the LLM",
 	}, func(ctx context.Context, in *struct{ Body classify.LLMChange }) (*httpapi.JSON[LLM], error) {
+		if err := identity.NeedPII(ctx); err != nil {
+			return nil, err
+		}
 		return showAfter(ctx, c.LLM.Set(ctx, scope(ctx), in.Body))
 	})
 	httpapi.Handle(admin, httpapi.Route{

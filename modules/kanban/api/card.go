@@ -70,7 +70,7 @@ func (h handlers) addCardRoutes(g *httpapi.Group) {
 
 func (h handlers) listCards(ctx context.Context, in *cardListing) (*httpapi.JSON[CardPage], error) {
 	offset, limit := in.Clamped()
-	cards, total, err := h.service.List(ctx, scope(ctx), kanban.Listing{
+	cards, total, err := h.shownPage(ctx, kanban.Listing{
 		Filter: kanban.Filter(in.CardFilter), ByPay: in.Sort == "pay", Offset: offset, Limit: limit,
 	})
 	return httpapi.Answer(CardPage{Items: cards, Total: total}), err
@@ -78,7 +78,7 @@ func (h handlers) listCards(ctx context.Context, in *cardListing) (*httpapi.JSON
 
 func (h handlers) getCard(ctx context.Context, in *byID) (*cardAnswer, error) {
 	card, err := h.service.Card(ctx, scope(ctx), in.ID)
-	return httpapi.Answer(card), err
+	return answerCard(ctx, card, err)
 }
 
 func (h handlers) moveCard(ctx context.Context, in *struct {
@@ -87,12 +87,12 @@ func (h handlers) moveCard(ctx context.Context, in *struct {
 },
 ) (*cardAnswer, error) {
 	card, err := h.service.Move(ctx, scope(ctx), in.ID, in.Body.Col, in.Body.Spam)
-	return httpapi.Answer(card), err
+	return answerCard(ctx, card, err)
 }
 
 func (h handlers) undoMove(ctx context.Context, in *byID) (*cardAnswer, error) {
 	card, err := h.service.Undo(ctx, scope(ctx), in.ID)
-	return httpapi.Answer(card), err
+	return answerCard(ctx, card, err)
 }
 
 func (h handlers) deleteCard(ctx context.Context, in *byID) (*httpapi.JSON[httpapi.Done], error) {
@@ -105,7 +105,7 @@ func (h handlers) addComment(ctx context.Context, in *struct {
 },
 ) (*cardAnswer, error) {
 	card, err := h.service.Comment(ctx, scope(ctx), in.ID, identity.CallerFrom(ctx).Name, in.Body.Text)
-	return httpapi.Answer(card), err
+	return answerCard(ctx, card, err)
 }
 
 func (h handlers) clearColumn(ctx context.Context, in *struct{ Body ColumnChoice }) (*httpapi.JSON[ClearedColumn], error) {
@@ -117,6 +117,6 @@ func (h handlers) search(ctx context.Context, in *struct {
 	Text string `query:"q"`
 },
 ) (*httpapi.JSON[Found], error) {
-	cards, err := h.service.Search(ctx, scope(ctx), in.Text)
+	cards, err := h.shownHits(ctx, in.Text)
 	return httpapi.Answer(Found{Leads: cards, Messages: []string{}}), err
 }

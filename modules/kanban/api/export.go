@@ -19,7 +19,7 @@ var cardHeader = []string{
 func (h handlers) addExportRoute(g *httpapi.Group) {
 	route := httpapi.Route{ID: "exportCards", Method: http.MethodGet, Path: "/leads/export.csv", Summary: "Download cards as CSV, newest first"}
 	httpapi.CSV(g, route, "leads.csv", cardHeader, func(ctx context.Context, in *CardFilter, emit func([]string) error) error {
-		return h.service.Each(ctx, scope(ctx), kanban.Filter(*in), func(card kanban.Card) error { return emit(cardRow(card)) })
+		return h.eachShown(ctx, kanban.Filter(*in), func(card kanban.Card) error { return emit(cardRow(card)) })
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"sluice/modules/identity"
 	"sluice/modules/kanban"
 	"sluice/modules/pipeline"
 	"sluice/modules/platform/httpapi"
@@ -14,6 +15,10 @@ import (
 // Depth says how far back a dry run looks.
 type Depth struct {
 	Depth int `query:"depth" default:"10000" minimum:"1" maximum:"100000" doc:"How many of the newest cards, and of the newest rejects, are read."`
+}
+
+func (d Depth) sample(ctx context.Context) pipeline.Sample {
+	return pipeline.Sample{Depth: d.Depth, Masked: !identity.SeesPII(ctx)}
 }
 
 // RulesTrial is a board's rules to try.
@@ -38,7 +43,7 @@ func (h handlers) trySettings(ctx context.Context, in *struct {
 	Body settingsapi.Changes
 },
 ) (*httpapi.JSON[pipeline.DryRun], error) {
-	run, err := h.service.TrySettings(ctx, scope(ctx), settings.Changes(in.Body), in.Depth.Depth)
+	run, err := h.service.TrySettings(ctx, scope(ctx), settings.Changes(in.Body), in.sample(ctx))
 	return httpapi.Answer(run), err
 }
 
@@ -47,6 +52,6 @@ func (h handlers) tryRules(ctx context.Context, in *struct {
 	Body RulesTrial
 },
 ) (*httpapi.JSON[pipeline.BoardDryRun], error) {
-	run, err := h.service.TryRules(ctx, scope(ctx), in.Body.ID, in.Body.Rules, in.Depth.Depth)
+	run, err := h.service.TryRules(ctx, scope(ctx), in.Body.ID, in.Body.Rules, in.sample(ctx))
 	return httpapi.Answer(run), err
 }

@@ -24,7 +24,7 @@ func (h handlers) watch(ctx context.Context, lastID string, send func(httpapi.Ev
 		sent := httpapi.Event{ID: strconv.FormatInt(event.Position, 10)}
 		switch {
 		case event.Card != nil:
-			sent.Name, sent.Data = "new_lead", event.Card
+			sent.Name, sent.Data = "new_lead", shown(ctx, *event.Card)
 		case event.Toast != nil:
 			sent.Name, sent.Data = "toast", event.Toast
 		}

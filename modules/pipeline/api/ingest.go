@@ -92,5 +92,5 @@ func (h handlers) ingest(dialog string) func(context.Context, *struct{ Body NewP
 
 func (h handlers) preview(ctx context.Context, in *struct{ Body PreviewText }) (*httpapi.JSON[pipeline.Preview], error) {
 	preview, err := h.service.Preview(ctx, scope(ctx), in.Body.Text)
-	return httpapi.Answer(preview), err
+	return httpapi.Answer(shown(ctx, preview)), err
 }

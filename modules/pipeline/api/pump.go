@@ -53,6 +53,9 @@ func (h handlers) queue(ctx context.Context, in *struct {
 ) (*httpapi.JSON[WaitingPosts], error) {
 	_, limit := httpapi.Paging{Limit: in.Limit}.Clamped()
 	posts, stats, err := h.service.Queue(ctx, scope(ctx), limit)
+	for i := range posts {
+		posts[i] = shown(ctx, posts[i])
+	}
 	return httpapi.Answer(WaitingPosts{Items: posts, Counts: stats.Queue, Rejected: stats.Rejected}), err
 }
 

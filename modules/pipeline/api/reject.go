@@ -69,7 +69,7 @@ func (h handlers) addRejectRoutes(g *httpapi.Group) {
 
 func (h handlers) listRejects(ctx context.Context, in *rejectListing) (*httpapi.JSON[RejectPage], error) {
 	offset, limit := in.Clamped()
-	rejects, total, err := h.service.Rejects(ctx, scope(ctx), pipeline.RejectFilter(in.RejectFilter), offset, limit)
+	rejects, total, err := h.shownRejects(ctx, pipeline.RejectFilter(in.RejectFilter), offset, limit)
 	return httpapi.Answer(RejectPage{Items: rejects, Total: total, Offset: offset, Limit: limit}), err
 }
 
@@ -100,7 +100,7 @@ func (h handlers) returnReject(ctx context.Context, in *returnInput) (*httpapi.J
 }
 
 func (h handlers) exportRejects(ctx context.Context, in *RejectFilter, emit func([]string) error) error {
-	return h.service.EachReject(ctx, scope(ctx), pipeline.RejectFilter(*in), func(r pipeline.Reject) error {
+	return h.eachShownReject(ctx, pipeline.RejectFilter(*in), func(r pipeline.Reject) error {
 		return emit([]string{
 			r.ID, httpapi.TimeCell(r.RejectedAt), r.Stage, r.StageLabel, r.Source, r.Reason, r.Keyword, r.Channel.Name, r.DialogID,
 			httpapi.TimeCell(r.MsgAt), r.Link, strconv.FormatBool(r.Returned), r.ReturnReason, r.Text,

@@ -1,9 +1,11 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
+	"slices"
 
 	"sluice/modules/identity"
 	"sluice/modules/platform/httpapi"
@@ -91,6 +93,9 @@ func (h handlers) getQueue(ctx context.Context, in *byName) (*queueAnswer, error
 }
 
 func (h handlers) createQueue(ctx context.Context, in *httpapi.JSON[NewQueue]) (*queueAnswer, error) {
+	if err := cmp.Or(h.checkRetag(ctx, in.Body.Name, maps.Keys(in.Body.Tags)), h.checkDeadLetters(ctx, in.Body.Attributes)); err != nil {
+		return nil, err
+	}
 	if err := h.Queues.Create(ctx, tenantOf(ctx), queue.Definition{Name: in.Body.Name, Attributes: in.Body.Attributes, Tags: in.Body.Tags}); err != nil {
 		return nil, err
 	}
@@ -98,6 +103,9 @@ func (h handlers) createQueue(ctx context.Context, in *httpapi.JSON[NewQueue]) (
 }
 
 func (h handlers) updateQueue(ctx context.Context, in *queueInput[QueueChange]) (*queueAnswer, error) {
+	if err := h.checkDeadLetters(ctx, in.Body.Attributes); err != nil {
+		return nil, err
+	}
 	if err := h.Queues.SetAttributes(ctx, tenantOf(ctx), in.Name, in.Body.Attributes); err != nil {
 		return nil, err
 	}
@@ -113,6 +121,9 @@ func (h handlers) purgeQueue(ctx context.Context, in *byName) (*httpapi.JSON[htt
 }
 
 func (h handlers) tagQueue(ctx context.Context, in *queueInput[QueueTags]) (*httpapi.JSON[httpapi.Done], error) {
+	if err := h.checkRetag(ctx, in.Name, maps.Keys(in.Body.Tags)); err != nil {
+		return nil, err
+	}
 	return httpapi.OK(h.Queues.Tag(ctx, tenantOf(ctx), in.Name, in.Body.Tags))
 }
 
@@ -121,5 +132,8 @@ func (h handlers) untagQueue(ctx context.Context, in *struct {
 	Key  string `path:"key"`
 },
 ) (*httpapi.JSON[httpapi.Done], error) {
+	if err := h.checkRetag(ctx, in.Name, slices.Values([]string{in.Key})); err != nil {
+		return nil, err
+	}
 	return httpapi.OK(h.Queues.Untag(ctx, tenantOf(ctx), in.Name, []string{in.Key}))
 }

@@ -86,7 +86,9 @@ func (h handlers) browse(ctx context.Context, in *struct {
 		if err != nil {
 			return nil, err
 		}
-		messages[i].Body = string(body)
+		if string(body) != messages[i].Body { // the id may be the body's digest, against which guesses could be tried
+			messages[i].Body, messages[i].DeduplicationID = string(body), ""
+		}
 	}
 	return httpapi.Answer(QueueMessagePage{Items: httpapi.ListOf(messages, viewMessage).Body.Items, Next: next}), err
 }

@@ -66,6 +66,9 @@ func (h handlers) startRedrive(ctx context.Context, in *queueInput[NewRedrive]) 
 		return nil, err
 	}
 	if in.Body.Destination != "" {
+		if err := h.checkDestination(ctx, in.Body.Destination); err != nil {
+			return nil, err
+		}
 		if request.DestinationARN, err = h.arn(ctx, in.Body.Destination); err != nil {
 			return nil, err
 		}

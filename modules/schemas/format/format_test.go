@@ -28,10 +28,10 @@ const person = `{"type":"object","required":["name"],"additionalProperties":fals
 	"home/town":{"pii":true},"home":{"anyOf":[{"type":"null"},{"$ref":"#/$defs/address"}]},"kin":{"type":"array","items":{"$ref":"#"}}},
 	"$defs":{"address":{"type":"object","required":["zip"],"properties":{"zip":{"type":"string"},"street":{"type":"string","pii":true}}}}}`
 
-func parse(t testing.TB, language Type, text string, references ...Reference) *Schema {
-	t.Helper()
+func parse(tb testing.TB, language Type, text string, references ...Reference) *Schema {
+	tb.Helper()
 	s, err := Parse(language, text, references...)
-	require.NoError(t, err, text)
+	require.NoError(tb, err, text)
 	return s
 }
 

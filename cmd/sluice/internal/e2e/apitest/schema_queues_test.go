@@ -188,10 +188,22 @@ func TestMarkedFieldsStayMasked(t *testing.T) {
 	clerk.must(200, "POST /api/registry/subjects/orders/versions", string(sure(json.Marshal(avroRecord(idField, `{"name":"email","type":["null","string"]}`)))))
 	clerk.must(200, "DELETE /api/registry/subjects/orders/versions/1")
 	clerk.must(403, "DELETE /api/registry/subjects/orders/versions/1?permanent=true")
-	clerk.must(200, "DELETE /api/queues/orders/tags/sluice:schema")
+	intake := lab.must(201, "POST /api/queues", `{"name":"posts","tags":{"sluice:pipeline":"in"}}`).field("arn")
+	deadLetters := func(arn string) string {
+		return `{"attributes":{"RedrivePolicy":"{\"maxReceiveCount\":1,\"deadLetterTargetArn\":\"` + arn + `\"}"}}`
+	}
+	run(t, []scenario{
+		{clerk, "DELETE /api/queues/orders/tags/sluice:schema", "", 403, "pii-viewer"},
+		{clerk, "POST /api/queues/orders/tags", `{"tags":{"sluice:schema":"other"}}`, 403, "pii-viewer"},
+		{clerk, "POST /api/queues/orders/tags", `{"tags":{"sluice:pipeline":"in"}}`, 403, "pii-viewer"},
+		{clerk, "PATCH /api/queues/orders", deadLetters(intake), 403, "pii-viewer"},
+		{clerk, "POST /api/queues/orders/redrives", `{"destination":"posts"}`, 403, "pii-viewer"},
+		{clerk, "POST /api/queues/orders/tags", `{"tags":{"team":"shop"}}`, 200, ""},
+	})
+	lab.must(200, "DELETE /api/queues/orders/tags/sluice:schema")
 	assert.Equal(t, masked, bodyIn(clerk, "orders"))
 	dead := clerk.must(201, "POST /api/queues", `{"name":"dead"}`).field("arn")
-	clerk.must(200, "PATCH /api/queues/orders", `{"attributes":{"RedrivePolicy":"{\"maxReceiveCount\":1,\"deadLetterTargetArn\":\"`+dead+`\"}"}}`)
+	clerk.must(200, "PATCH /api/queues/orders", deadLetters(dead))
 	clerk.must(204, consume)
 	assert.Equal(t, masked, bodyIn(clerk, "dead"))
 
