@@ -76,6 +76,9 @@ func (f form) value() (string, bool) {
 // items splits a list by its numbers. They only order the items, so a gap or a
 // huge one costs nothing. A lone item may go without, as in Attribute.Name.
 func (f form) items() []form {
+	if len(f) == 1 && f[0].path == "" && f[0].value == "" { // how the SDKs spell an empty list
+		return nil
+	}
 	type numbered struct {
 		parameter
 

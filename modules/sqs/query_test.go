@@ -28,6 +28,7 @@ func TestQueryDecoding(t *testing.T) {
 		"Action=CreateQueue&QueueName=&Tag.1.Value=v&Tag.1.Key=k&Attribute.Name=Policy&Attribute.Value=": &createQueue{
 			QueueName: new(""), Tags: pairs[string]{{"k", "v"}}, Attributes: pairs[string]{{"Policy", ""}},
 		},
+		"Action=SendMessageBatch&QueueUrl=q&Entries=": &sendMessageBatch{onQueue: onQueue{"q"}},
 		"Action=ReceiveMessage&QueueUrl=q&MessageAttributeNames.1=a&MessageAttributeName.2=b&AttributeName=All&WaitTimeSeconds=0": &receiveMessage{
 			onQueue: onQueue{"q"}, MessageAttributeNames: list[string]{"a", "b"}, AttributeNames: list[string]{"All"}, WaitTimeSeconds: new(0),
 		},
