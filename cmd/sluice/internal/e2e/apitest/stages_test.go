@@ -56,7 +56,7 @@ func TestEachStageSaysWhy(t *testing.T) {
 	}{
 		{`{}`, "коротко", 15, "stale", "устарело", "stale", "система", "сообщение старше 14 дн. (срок до автоархива) — не заводим в систему", "", "too old"},
 		{`{"stopPhrases":["коротко"]}`, strings.Repeat("коротко ", 3), 0, "length", "короткое сообщение", "stop", "правила", "24", "", "too short"},
-		{`{"stopPhrases":["боту","Ещё ОДИН"]}`, aResume + ", еще один", 0, "stop", "стоп-фраза", "stop", "правила", "Ещё ОДИН", "Ещё ОДИН", "stop phrase"},
+		{`{"stopPhrases":["боту","Ещё ОДИН"]}`, aResume + ", еще\u00a0один", 0, "stop", "стоп-фраза", "stop", "правила", "Ещё ОДИН", "Ещё ОДИН", "stop phrase"},
 		{`{"wantedType":"hire"}`, aResume, 0, "resume", "резюме", "stop", "правила", "резюме", "резюме", "résumé"},
 		{`{"wantedType":"hire"}`, anOrder, 0, "type", "другой тип", "stop", "правила", "заказ", "", "other type"},
 		{`{"wantedType":"order"}`, job(1), 0, "type", "другой тип", "stop", "правила", "вакансия", "", "other type"},
