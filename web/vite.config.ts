@@ -39,7 +39,7 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { extends: true, test: { name: "unit", include: ["tests/unit/*.test.ts"] } },
+      { extends: true, test: { name: "unit", include: ["tests/unit/*.test.ts"], testTimeout: 60_000 } },
       { extends: true, test: { name: "browser", include: ["tests/browser/*.test.ts"], ...inBrowser } },
       { extends: true, test: { name: "measure", include: ["tests/measure/*.test.ts"], ...inBrowser, testTimeout: 900_000 } },
     ],

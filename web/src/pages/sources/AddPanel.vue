@@ -48,7 +48,7 @@ const add = useAction(async () => {
       <ErrorNote :error="add.error" />
       <div v-if="refused.length" class="note bad stack tight" role="alert">
         <p v-for="({ input, detail }, i) in refused" :key="i">
-          <strong>{{ input }}</strong> — {{ detail }}
+          {{ detail?.includes(input) ? detail : `${input}: ${detail}` }}
         </p>
       </div>
       <div class="row">

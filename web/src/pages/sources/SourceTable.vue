@@ -1,8 +1,8 @@
 <script setup lang="ts">
+import { Bot, Layers, Rss, Send } from "@lucide/vue";
 import { ref } from "vue";
 import type { Schemas } from "@/api/client";
 import { formatNumber, formatPercent } from "@/i18n/format";
-import { safeColor } from "@/lib/links";
 import TimeAgo from "@/ui/TimeAgo.vue";
 import { t } from "./messages";
 import SourceDialog from "./SourceDialog.vue";
@@ -11,6 +11,7 @@ import SourceMenu from "./SourceMenu.vue";
 
 defineProps<{ sources: Schemas["Source"][] }>();
 const editing = ref<Schemas["Source"]>();
+const icons = { channel: Send, bot: Bot, feed: Rss, queue: Layers };
 
 // A returned post can make a second card.
 const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.min(cardsMade / postsRead, 1);
@@ -24,7 +25,7 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
           <th>{{ t("source") }}</th>
           <th class="wide-only">{{ t("health") }}</th>
           <th class="numeric wide-only">{{ t("posts") }}</th>
-          <th class="numeric">{{ t("cards") }}</th>
+          <th class="numeric wide-only">{{ t("cards") }}</th>
           <th class="numeric">{{ t("yield") }}</th>
           <td class="controls" />
         </tr>
@@ -32,9 +33,9 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
       <tbody>
         <tr v-for="source in sources" :key="source.id">
           <td>
-            <div class="row name"><span class="dot" :style="{ background: safeColor(source.hue) }" />{{ source.name }}</div>
+            <div class="row name"><component :is="icons[source.kind]" class="muted" />{{ source.name }}</div>
             <div class="about small">
-              <p class="muted">{{ t(source.kind) }} · {{ source.address }}</p>
+              <p class="muted address" :title="source.address">{{ t(source.kind) }} · {{ source.address }}</p>
               <SourceHealth class="narrow-only" :source />
               <p v-if="source.status === 'failing'" class="problem">{{ source.lastError?.detail }}</p>
             </div>
@@ -46,7 +47,7 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
             </div>
           </td>
           <td class="numeric wide-only">{{ formatNumber(source.postsRead) }}</td>
-          <td class="numeric">{{ formatNumber(source.cardsMade) }}</td>
+          <td class="numeric wide-only">{{ formatNumber(source.cardsMade) }}</td>
           <td class="numeric">
             <div v-if="source.postsRead" class="row yield">
               <progress class="wide-only" :value="yieldOf(source)" aria-hidden="true" /><span>{{ formatPercent(yieldOf(source)) }}</span>
@@ -63,10 +64,18 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
 
 <style scoped>
 .name {
+  align-items: start;
   font-weight: 500;
 }
+.name svg {
+  margin-top: 2px;
+}
 .about {
-  padding-left: 16px;
+  padding-left: 24px;
+}
+.address {
+  max-height: 2lh;
+  overflow: hidden;
 }
 .yield {
   justify-content: end;
