@@ -98,6 +98,10 @@ func (s *Service) await(ctx context.Context, q *queue, r *receiver, wait time.Du
 	case <-s.pollsEnded:
 	default:
 		if r.waits = wait > 0; r.waits {
+			if err := s.polls.enter(q.scope); err != nil {
+				return nil, err
+			}
+			defer s.polls.leave(q.scope)
 			timer := time.NewTimer(wait)
 			defer timer.Stop()
 			timeUp, pollsEnded = timer.C, s.pollsEnded

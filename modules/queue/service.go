@@ -30,6 +30,9 @@ type Config struct {
 	Operations *operation.Store
 	Schemas    Schemas
 	Logger     *slog.Logger
+
+	// MaxPolls caps the long polls that one tenant has waiting on this node.
+	MaxPolls int
 }
 
 // Service is the one way to queues and messages, for every edge.
@@ -42,6 +45,7 @@ type Service struct {
 	logger     *slog.Logger
 	catalog    *catalog
 	receipts   *receiptSigner
+	polls      pollQuota
 	watches    []watch
 
 	lanes     sync.Map // queue.key → *lane
@@ -66,6 +70,7 @@ func New(config Config) *Service {
 		logger:     config.Logger,
 		catalog:    newCatalog(config.DB.Bus()),
 		receipts:   newReceiptSigner(config.Keyring.Derive("receipt handles")),
+		polls:      pollQuota{most: config.MaxPolls, waiting: map[*postgres.Scope]int{}},
 		pollsEnded: make(chan struct{}),
 		closed:     make(chan struct{}),
 	}

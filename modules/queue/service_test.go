@@ -73,7 +73,7 @@ func (n *node) restart() {
 	require.NoError(n.t, err)
 	runner, err := jobs.New(n.db, slog.Default())
 	require.NoError(n.t, err)
-	n.Service = New(Config{DB: n.db, Keyring: keyring, Jobs: runner, Operations: operation.NewStore(n.db, keyring, runner), Logger: slog.Default()})
+	n.Service = New(Config{DB: n.db, Keyring: keyring, Jobs: runner, Operations: operation.NewStore(n.db, keyring, runner), Logger: slog.Default(), MaxPolls: 1000})
 }
 
 // create makes a queue from its name and then attribute names and values in turn.

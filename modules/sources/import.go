@@ -119,7 +119,7 @@ type importRun struct {
 // Read counts the file's bytes, and words a failure to get them.
 func (r *importRun) Read(buffer []byte) (int, error) {
 	n, err := r.file.Read(buffer)
-	if r.bytesRead += int64(n); err != nil && !errors.Is(err, io.EOF) {
+	if r.bytesRead += int64(n); err != nil && !errors.Is(err, io.EOF) && !fault.Is(err, fault.Unavailable) {
 		// The cause is quoted and not wrapped: a decoder would take an unexpected EOF for its own.
 		return n, fault.Translated(fault.Invalid, "broken_file",
 			i18n.T("Файл оборвался на байте %d: %.200s", "The file broke off at byte %d: %.200s").With(r.bytesRead, err.Error()))

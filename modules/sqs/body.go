@@ -2,12 +2,14 @@ package sqs
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"sync"
 	"time"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/httpserver"
 	"sluice/modules/queue"
 )
 
@@ -55,7 +57,9 @@ func readBody(dst *bytes.Buffer, r *http.Request) error {
 	if r.ContentLength < 0 {
 		body = io.LimitReader(body, maxBodyBytes+1)
 	}
-	if _, err := dst.ReadFrom(body); err != nil {
+	if _, err := dst.ReadFrom(body); errors.Is(err, httpserver.ErrFull) {
+		return err
+	} else if err != nil {
 		return malformed("The request's body ended early or did not arrive in time.")
 	}
 	if dst.Len() > maxBodyBytes {

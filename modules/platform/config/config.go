@@ -41,6 +41,10 @@ type Config struct {
 	PublicURL string
 	// TrustedProxies are believed when they send X-Forwarded-For.
 	TrustedProxies []netip.Prefix
+	// MaxConnections caps the clients' connections and HTTP/2 streams together.
+	MaxConnections int
+	// BufferMB caps, in MiB, the large requests and answers on their way.
+	BufferMB int
 	// TLSCert, TLSKey and TLSClientCA are paths of PEM files.
 	TLSCert, TLSKey, TLSClientCA string
 

@@ -56,12 +56,14 @@ func parseDatabaseURL(value string) (string, error) {
 	return value, nil
 }
 
-func parsePoolSize(value string) (int, error) {
-	size, err := strconv.Atoi(value)
-	if err != nil || size < minPoolSize || size > maxPoolSize {
-		return 0, fmt.Errorf("%q is not a number from %d to %d", value, minPoolSize, maxPoolSize)
+func numberFrom(least, most int) func(string) (int, error) {
+	return func(value string) (int, error) {
+		number, err := strconv.Atoi(value)
+		if err != nil || number < least || number > most {
+			return 0, fmt.Errorf("%q is not a number from %d to %d", value, least, most)
+		}
+		return number, nil
 	}
-	return size, nil
 }
 
 func parseInterval(value string) (time.Duration, error) {

@@ -34,7 +34,7 @@ func settings(c *Config) []setting {
 			usage: "`URL` for listeners and migrations, when DATABASE_URL is a transaction pooler",
 		},
 		{
-			name: "SLUICE_DB_POOL_SIZE", parse: into(&c.PoolSize, parsePoolSize),
+			name: "SLUICE_DB_POOL_SIZE", parse: into(&c.PoolSize, numberFrom(minPoolSize, maxPoolSize)),
 			usage: "most pooled `connections` of this node",
 		},
 		{
@@ -64,6 +64,14 @@ func settings(c *Config) []setting {
 		{
 			name: "SLUICE_TRUSTED_PROXIES", parse: into(&c.TrustedProxies, listOf(parseNetwork)),
 			usage: "comma-separated `CIDRs` of proxies whose X-Forwarded-For is believed",
+		},
+		{
+			name: "SLUICE_MAX_CONNECTIONS", fallback: "20000", parse: into(&c.MaxConnections, numberFrom(16, 10_000_000)),
+			usage: "most `connections` and HTTP/2 streams of clients; one tenant's long polls may hold half",
+		},
+		{
+			name: "SLUICE_BUFFER_MB", fallback: "128", parse: into(&c.BufferMB, numberFrom(16, 1<<20)),
+			usage: "`MiB` of large requests and answers that may be on their way at once",
 		},
 		{
 			name: "SLUICE_TLS_CERT", parse: into(&c.TLSCert, parseText),

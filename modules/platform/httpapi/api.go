@@ -7,8 +7,10 @@
 package httpapi
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -108,8 +110,14 @@ func New(engine *gin.Engine, config Config) (*API, error) {
 	}, nil
 }
 
+// maxTokens bounds a body's keys and values. Validation makes a Go value of each, at up to 30 times its size.
+const maxTokens = 100_000
+
 // unmarshal refuses the text that encoding/json would quietly change to U+FFFD.
 func unmarshal(data []byte, v any) error {
+	if len(data) > maxTokens && hasTooManyTokens(data) {
+		return fmt.Errorf("holds more than %d keys and values", maxTokens)
+	}
 	if err := json.Unmarshal(data, v); err != nil {
 		return err
 	}
@@ -117,4 +125,18 @@ func unmarshal(data []byte, v any) error {
 		return errors.New("holds text that is not valid UTF-8")
 	}
 	return nil
+}
+
+func hasTooManyTokens(data []byte) bool {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for tokens := 0; tokens <= maxTokens; {
+		token, err := decoder.ReadToken()
+		if err != nil { // the end, or an error for the real decoding to word
+			return false
+		}
+		if kind := token.Kind(); kind != '}' && kind != ']' {
+			tokens++
+		}
+	}
+	return true
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/i18n"
 )
 
@@ -28,12 +29,16 @@ var inRussian = strings.NewReplacer(
 	"request body is too large limit=", "Тело запроса больше ", " bytes", " байт",
 	"unexpected end of JSON input", "JSON оборван", "invalid character", "в JSON лишний символ",
 	"json: cannot unmarshal", "не удалось прочитать", " into Go struct field ", " в поле ", " of type ", " типа ",
+	"holds more than", "содержит больше", "keys and values", "ключей и значений",
 	"holds text that is not valid UTF-8", "содержит текст не в UTF-8",
 )
 
 // misread renders huma's own errors, which all come from reading a request.
 // It names each cause and leaves out the offending value, which may be a secret.
 func misread(status int, message string, causes ...error) (problem *Problem, detail i18n.Text) {
+	if errors.Is(errors.Join(causes...), httpserver.ErrFull) {
+		return &Problem{Code: "unavailable", status: http.StatusServiceUnavailable}, i18n.Text{RU: httpserver.ErrFull.Russian, EN: httpserver.ErrFull.Message}
+	}
 	switch status {
 	case http.StatusUnsupportedMediaType:
 		return &Problem{Code: "unsupported_media_type", status: status},

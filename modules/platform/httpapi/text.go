@@ -3,12 +3,14 @@ package httpapi
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"mime"
 
 	"github.com/gin-gonic/gin"
 
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 )
@@ -21,6 +23,14 @@ var (
 		i18n.T("Тело запроса больше %d МиБ", "The request's body is over %d MiB").With(MaxTextBytes>>20))
 	errBodyUnread = fault.Translated(fault.Invalid, "invalid", i18n.T("Тело запроса оборвалось", "The request's body broke off"))
 )
+
+// unread explains a body that could not be read: the client's fault, unless the server had no room for it.
+func unread(err error) error {
+	if errors.Is(err, httpserver.ErrFull) {
+		return err
+	}
+	return errBodyUnread.Because(err)
+}
 
 // Repairing returns a group whose routes take people's text as it comes: a JSON
 // body is decoded from its declared charset, and broken text in it, in the path
@@ -56,7 +66,7 @@ func repairBody(c *gin.Context, cleaner *ingress.Cleaner) error {
 	body, err := io.ReadAll(io.LimitReader(decoded, MaxTextBytes+1))
 	switch {
 	case err != nil:
-		return errBodyUnread.Because(err)
+		return unread(err)
 	case len(body) > MaxTextBytes:
 		return errTextTooLarge
 	}

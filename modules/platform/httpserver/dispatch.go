@@ -11,15 +11,9 @@ import (
 	"sluice/modules/platform/telemetry"
 )
 
-const (
-	// startupPatience is how long a request waits for a starting server. Most
-	// starts are shorter, and the client never notices the restart.
-	startupPatience = 10 * time.Second
-
-	// sqsWriteTimeout frees an answer that its client has stopped reading. It
-	// leaves room for reading the request and for the longest poll.
-	sqsWriteTimeout = readTimeout + time.Minute
-)
+// startupPatience is how long a request waits for a starting server. Most
+// starts are shorter, and the client never notices the restart.
+const startupPatience = 10 * time.Second
 
 // Route labels that are not a path.
 const (
@@ -77,6 +71,8 @@ func (s *Server) serveHTTP(rw http.ResponseWriter, r *http.Request) {
 	ids, idsErr := telemetry.RequestIDs(r.Header)
 	r = r.WithContext(telemetry.WithIDs(r.Context(), s.config.Tracer.Begin(ids)))
 	w := &response{ResponseWriter: rw, route: route}
+	admitted := w.exchange.begin(r, started)
+	defer w.exchange.end()
 
 	refuse := refuseJSON
 	if area == areaSQS {
@@ -89,9 +85,15 @@ func (s *Server) serveHTTP(rw http.ResponseWriter, r *http.Request) {
 		}
 	}()
 
+	if !admitted {
+		w.Header().Set("Connection", "close")
+	}
 	switch {
 	case area == areaHealth:
 		s.serveHealth(w, r)
+	case !admitted:
+		w.Header().Set("Retry-After", "1")
+		refuse(w, r, http.StatusServiceUnavailable, "The server has all the connections and requests that it can take; try again.")
 	case s.config.TLS.ClientCA != "" && len(r.TLS.VerifiedChains) == 0:
 		refuse(w, r, http.StatusForbidden, "This server requires a client certificate.")
 	case area == areaMetrics:
@@ -102,12 +104,14 @@ func (s *Server) serveHTTP(rw http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Retry-After", "1")
 		refuse(w, r, http.StatusServiceUnavailable, "Sluice is starting; try again shortly.")
 	case area == areaSQS:
-		_ = http.NewResponseController(rw).SetWriteDeadline(started.Add(sqsWriteTimeout)) // fails only on a closed connection
 		s.routes.SQS.ServeHTTP(w, r)
 	case area == areaAPI:
 		s.routes.API.ServeHTTP(w, r)
 	default:
 		s.routes.Web.ServeHTTP(w, r)
+	}
+	if r.ProtoMajor > 1 {
+		w.Flush() // or a stream whose answer is never read would live on uncounted
 	}
 }
 

@@ -1,34 +1,45 @@
 package httpserver
 
-import "net/http"
+import (
+	"net/http"
+	"time"
+)
+
+// writeTimeout frees an answer that its client has stopped reading. A stream sets its own as it goes.
+const writeTimeout = time.Minute
 
 // response remembers what metrics and traces need to know about an answer.
 type response struct {
 	http.ResponseWriter
+
+	exchange exchange
 
 	status int    // 0 until the header is written
 	route  string // from a bounded set, never the request's own path
 	action string // of an SQS request
 }
 
+func (w *response) begin(status int) {
+	w.status = status
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(writeTimeout)) // fails only on a closed connection
+}
+
 func (w *response) WriteHeader(status int) {
 	if w.status == 0 && status >= http.StatusOK {
-		w.status = status
+		w.begin(status)
 	}
 	w.ResponseWriter.WriteHeader(status)
 }
 
 func (w *response) Write(data []byte) (int, error) {
 	if w.status == 0 {
-		w.status = http.StatusOK
+		w.begin(http.StatusOK)
 	}
-	return w.ResponseWriter.Write(data)
+	return w.exchange.write(w.ResponseWriter, data)
 }
 
 // Flush is spelled out because gin looks for it without unwrapping.
-func (w *response) Flush() {
-	_ = http.NewResponseController(w.ResponseWriter).Flush() // the next Write reports a lost client
-}
+func (w *response) Flush() { w.exchange.flush(w.ResponseWriter) }
 
 // Unwrap lets an [http.ResponseController] reach the connection.
 func (w *response) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// The read time-outs drop stalled clients. There is no server-wide write
-	// time-out, which would cut long polls and streamed exports.
+	// The read time-outs drop stalled clients. The write time-out is each
+	// answer's own, since the server's would cut long polls and streamed exports.
 	readHeaderTimeout = 10 * time.Second
 	readTimeout       = time.Minute
 
@@ -30,13 +30,19 @@ const (
 	idleTimeout = 3 * time.Minute
 
 	maxHeaderBytes = 256 << 10
+
+	// An HTTP/2 connection keeps a buffer of its largest frame, and what its handlers have not yet read.
+	maxStreams     = 250
+	maxFrameBytes  = 16 << 10
+	maxUnreadBytes = 256 << 10
 )
 
 // Config is what the port needs before anything is mounted.
 type Config struct {
 	// Addr is host:port; port 0 picks a free one.
-	Addr string
-	TLS  TLSFiles
+	Addr   string
+	TLS    TLSFiles
+	Limits Limits
 
 	// RefuseSQS renders an error in the form that SQS clients understand.
 	RefuseSQS Refuser
@@ -63,6 +69,7 @@ type Routes struct {
 type Server struct {
 	config   Config
 	listener net.Listener
+	capacity *capacity
 	http     *http.Server
 	metrics  *requestMetrics
 	scrape   http.Handler
@@ -78,11 +85,12 @@ type Server struct {
 // Listen opens the port and starts answering on it.
 func Listen(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
-		config:  config,
-		metrics: newRequestMetrics(config.Metrics),
-		scrape:  config.Metrics.Handler(),
-		mounted: make(chan struct{}),
-		served:  make(chan struct{}),
+		config:   config,
+		capacity: newCapacity(config.Limits.withinFileLimit(), config.Metrics),
+		metrics:  newRequestMetrics(config.Metrics),
+		scrape:   config.Metrics.Handler(),
+		mounted:  make(chan struct{}),
+		served:   make(chan struct{}),
 	}
 	s.http = &http.Server{
 		Handler:           http.HandlerFunc(s.serveHTTP),
@@ -90,8 +98,12 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 		ReadTimeout:       readTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
-		Protocols:         new(http.Protocols),
-		ErrorLog:          slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
+		ConnContext:       withConnection,
+		HTTP2: &http.HTTP2Config{
+			MaxConcurrentStreams: maxStreams, MaxReadFrameSize: maxFrameBytes, MaxReceiveBufferPerConnection: maxUnreadBytes, WriteByteTimeout: writeTimeout,
+		},
+		Protocols: new(http.Protocols),
+		ErrorLog:  slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
 	s.http.Protocols.SetHTTP1(true)
 	s.http.Protocols.SetHTTP2(true)
@@ -113,7 +125,7 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	}
 	go func() {
 		defer close(s.served)
-		if err := serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := serve(limitedListener{s.listener, s.capacity}); !errors.Is(err, http.ErrServerClosed) {
 			s.serveErr = fmt.Errorf("accept connections: %w", err)
 		}
 	}()
@@ -122,6 +134,9 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 
 // Addr is the address in use, with the port that was picked.
 func (s *Server) Addr() string { return s.listener.Addr().String() }
+
+// MaxConnections is the limit in force, which the limit on open files may have lowered.
+func (s *Server) MaxConnections() int { return s.capacity.limit[slots] }
 
 // Mount starts serving the routes, and turns /startup to 200. Call it once.
 func (s *Server) Mount(routes Routes) {

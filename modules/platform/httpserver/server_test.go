@@ -19,9 +19,15 @@ import (
 
 func listen(t *testing.T, files TLSFiles) *Server {
 	t.Helper()
+	return listenWithin(t, files, Limits{Connections: 1000, Bytes: 64 << 20})
+}
+
+func listenWithin(t *testing.T, files TLSFiles, limits Limits) *Server {
+	t.Helper()
 	server, err := Listen(t.Context(), Config{
 		Addr:    "127.0.0.1:0",
 		TLS:     files,
+		Limits:  limits,
 		Logger:  slog.New(slog.DiscardHandler),
 		Metrics: telemetry.NewMetrics("test", "v0"),
 		RefuseSQS: func(w http.ResponseWriter, _ *http.Request, status int, message string) {

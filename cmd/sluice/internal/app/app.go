@@ -147,6 +147,7 @@ func (a *App) listen(ctx context.Context) (err error) {
 	a.port, err = httpserver.Listen(ctx, httpserver.Config{
 		Addr:      a.config.Addr,
 		TLS:       httpserver.TLSFiles{Cert: a.config.TLSCert, Key: a.config.TLSKey, ClientCA: a.config.TLSClientCA},
+		Limits:    httpserver.Limits{Connections: a.config.MaxConnections, Bytes: a.config.BufferMB << 20},
 		RefuseSQS: sqs.Refuse,
 		Logger:    a.logger,
 		Metrics:   a.metrics,

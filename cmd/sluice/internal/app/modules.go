@@ -42,7 +42,9 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.operations = operation.NewStore(db, a.keyring, a.jobs)
 	a.Schemas = schemas.New(db.Bus())
 	a.onStop(func() error { a.Schemas.Close(); return nil })
-	a.Queues = queue.New(queue.Config{DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Schemas: a.Schemas, Logger: a.logger})
+	a.Queues = queue.New(queue.Config{
+		DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Schemas: a.Schemas, Logger: a.logger, MaxPolls: a.port.MaxConnections() / 2,
+	})
 	a.onStop(func() error { a.Queues.Close(); return nil })
 	a.joinPipeline(ctx)
 	a.joinSources()

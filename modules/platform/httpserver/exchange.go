@@ -1,0 +1,132 @@
+package httpserver
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"sluice/modules/platform/fault"
+	"sluice/modules/platform/i18n"
+)
+
+const (
+	// largestBody is the most that any handler keeps of a body at a time.
+	largestBody = 8 << 20
+	// stride is how much a client must send or read for its wait to count anew.
+	stride = 128 << 10
+)
+
+// ErrFull is what reading a large body fails with when there is no memory for it.
+var ErrFull = fault.Translated(fault.Unavailable, "ServiceUnavailable",
+	i18n.T("Сервер занят другими большими запросами; повторите попытку.", "The server is busy with other large requests; try again."))
+
+// exchange is what one request holds of the server's capacity. It stands in for the request's body.
+type exchange struct {
+	io.ReadCloser
+
+	ctx      context.Context //nolint:containedctx // Read takes none
+	conn     *connection
+	held     [resources]int
+	length   int // as declared, or -1
+	read     int
+	reserved int
+}
+
+// begin reports whether there is a place for the request. Either way, call end.
+func (e *exchange) begin(r *http.Request, started time.Time) bool {
+	conn := r.Context().Value(connectionKey{}).(*connection)
+	*e = exchange{ReadCloser: r.Body, ctx: r.Context(), conn: conn, length: int(r.ContentLength), reserved: freeBytes}
+	if r.Body != http.NoBody {
+		r.Body = e
+	}
+	if conn.requests.Add(1) == 1 {
+		conn.since.Store(int64(started.Sub(clockStart)))
+	}
+	e.held[memory] = conn.takeHead()
+	if conn.spare || r.ProtoMajor == 1 {
+		return !conn.spare
+	}
+
+	// HTTP/2's heads are compressed, and arrive while other requests are in their handlers.
+	if cost := headCost(r) - freeBytes; cost > 0 {
+		if !conn.capacity.take(conn, memory, cost) {
+			return false
+		}
+		e.held[memory] += cost
+	}
+	if !conn.capacity.take(conn, slots, 1) {
+		return false
+	}
+	e.held[slots] = 1
+	return true
+}
+
+func headCost(r *http.Request) int {
+	cost := len(r.RequestURI)
+	for name, values := range r.Header {
+		for _, value := range values {
+			cost += headerCost + len(name) + len(value)
+		}
+	}
+	return cost
+}
+
+func (e *exchange) end() {
+	for r, held := range e.held {
+		e.conn.capacity.release(e.conn, resource(r), held)
+	}
+	if e.conn.requests.Add(-1) == 0 {
+		e.conn.since.Store(clock())
+	}
+}
+
+// Read reserves memory for a whole body at once, or bodies half read could wait for
+// each other. It does so only when the free part has come, so that a trickle holds nothing.
+func (e *exchange) Read(buffer []byte) (int, error) {
+	if e.read >= e.reserved {
+		wanted := e.length
+		if wanted < 0 {
+			wanted = 2 * e.read
+		}
+		if more := min(wanted, largestBody) - e.reserved; more > 0 {
+			if !e.conn.capacity.await(e.ctx, e.conn, more) {
+				return 0, ErrFull
+			}
+			e.reserved += more
+			e.held[memory] += more
+			e.conn.since.Store(clock())
+		}
+	}
+	e.conn.waits.Add(1)
+	n, err := e.ReadCloser.Read(buffer)
+	e.conn.waits.Add(-1)
+	if e.read += n; e.read%stride < n {
+		e.conn.since.Store(clock())
+	}
+	return n, err
+}
+
+// write counts a large answer for as long as its client takes to read it.
+func (e *exchange) write(w io.Writer, data []byte) (int, error) {
+	if len(data) > freeBytes {
+		e.conn.capacity.overdraw(e.conn, len(data))
+		defer e.conn.capacity.release(e.conn, memory, len(data))
+		e.conn.since.Store(clock())
+	}
+	e.conn.waits.Add(1)
+	defer e.conn.waits.Add(-1)
+	for written := 0; ; {
+		n, err := w.Write(data[written:min(written+stride, len(data))])
+		if written += n; err != nil || written == len(data) {
+			return written, err
+		}
+		e.conn.since.Store(clock())
+	}
+}
+
+func (e *exchange) flush(w http.ResponseWriter) {
+	e.conn.waits.Add(1)
+	defer e.conn.waits.Add(-1)
+	_ = http.NewResponseController(w).Flush() // the next Write reports a lost client
+}
