@@ -128,7 +128,7 @@ linters:
         clients:
           files: ["**/modules/bench/**", "**/tools/**", "!**/tools/evaluate/**"]
           list-mode: lax
-          allow: [sluice/modules/bench]
+          allow: [sluice/modules/bench, sluice/modules/platform/postgres/embedded] # the latter finds PostgreSQL's programs
           deny:
             - { pkg: sluice/modules, desc: a client reaches Sluice over the network only }
         unplaced:

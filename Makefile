@@ -5,11 +5,12 @@ ARGS ?=
 # PACKAGES and TESTFLAGS narrow "make test-go": make test-go PACKAGES=./modules/queue TESTFLAGS='-run FIFO -v'
 PACKAGES ?= ./...
 TESTFLAGS ?=
+FUZZTIME ?= 10s
 
 GOOSE_TAGS := no_clickhouse no_libsql no_mssql no_mysql no_sqlite3 no_vertica no_ydb no_azuresql
 
 .DEFAULT_GOAL := help
-.PHONY: help build install dist measure verify-alerts run test test-go lint generate verify verify-sqlc verify-migrations tools postgres cc node
+.PHONY: help build install dist measure verify-alerts run test test-go test-faults test-pgbouncer fuzz lint generate verify verify-sqlc verify-migrations tools postgres cc node
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,6 +34,18 @@ test: test-go test-web ## Run the Go tests and the web app's
 
 test-go: postgres cc js-sdk ## Run the Go tests on a real PostgreSQL, under the race detector
 	go test -race -tags jssdk -timeout 20m $(TESTFLAGS) $(PACKAGES)
+
+test-faults: postgres build ## Break two nodes under load and check what their clients saw; ARGS names other scenarios
+	go test -C tools ./faults
+	go run -C tools ./faults -sluice ../bin/sluice $(or $(ARGS),-resume 1m short)
+
+test-pgbouncer: postgres ## Run the tests of the SQS API and /api through PgBouncer in transaction mode
+	@sh tools/ensure.sh pgbouncer
+	SLUICE_TEST_PGBOUNCER=$$(PATH=$$PATH:/usr/sbin command -v pgbouncer) go test -count 1 $(TESTFLAGS) $(addprefix ./cmd/sluice/internal/e2e/,sqstest apitest)
+
+fuzz: ## Run every fuzz target for FUZZTIME
+	@grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9]*' cmd modules | while IFS=': ' read -r file _ target; do \
+		echo "$$file $$target"; go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; done
 
 lint: $(TOOLS)/golangci-lint lint-js lint-web ## Lint the Go, JavaScript and TypeScript code
 	$(TOOLS)/golangci-lint run

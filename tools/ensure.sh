@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs one thing that Sluice or its tests need, unless it is there already.
-# Usage: ensure.sh postgres|cc|node|newnode|chromium|promtool|clients
+# Usage: ensure.sh postgres|cc|node|newnode|chromium|promtool|pgbouncer|clients
 set -eu
 
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -80,6 +80,9 @@ chromium_install() { apt_install chromium || brew_install --cask google-chrome; 
 promtool_present() { have promtool; }
 promtool_install() { apt_install promtool 2>/dev/null || apt_install prometheus || brew_install prometheus; }
 
+pgbouncer_present() { have pgbouncer || have /usr/sbin/pgbouncer; }
+pgbouncer_install() { apt_install pgbouncer || brew_install pgbouncer; }
+
 clients_bin=${CLIENTS_BIN:-/usr/bin}
 clients_present() { have curl && have "$clients_bin/aws" && "$clients_bin/python3" -c 'import boto3, celery, pycurl' 2>/dev/null; }
 clients_install() { [ "$clients_bin" = /usr/bin ] && apt_install python3-boto3 python3-celery python3-pycurl awscli curl; }
@@ -91,6 +94,7 @@ node) what="Node.js and npm, which the JavaScript SDK's test needs" ;;
 newnode) what="Node.js 20.19 or newer, which builds and tests the web app" ;;
 chromium) what="Chromium, which the browser tests drive (CHROMIUM names another browser of its family)" ;;
 promtool) what="promtool, which tests the alert rules" ;;
+pgbouncer) what="PgBouncer" ;;
 clients) what="curl, with boto3, Celery, pycurl and the AWS CLI in $clients_bin (CLIENTS_BIN names another folder)" ;;
 *)
 	echo "usage: $0 postgres|cc|node|newnode|chromium|promtool|clients" >&2

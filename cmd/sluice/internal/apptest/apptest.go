@@ -92,6 +92,9 @@ func start(tb testing.TB, settings Settings, overrides []Settings) *Server {
 	require.NoError(tb, err)
 
 	s := &Server{AdminToken: parsed.AdminToken, AdminPassword: parsed.AdminPassword, DatabaseURL: parsed.DatabaseURL, settings: settings}
+	if os.Getenv(pgtest.PoolerVariable) != "" && parsed.DirectDatabaseURL == "" {
+		parsed.DatabaseURL, parsed.DirectDatabaseURL = pgtest.NewPooler(tb, s.DatabaseURL), s.DatabaseURL
+	}
 	tb.Cleanup(func() {
 		if tb.Failed() {
 			tb.Logf("the server's log:\n%s", s.Logs())

@@ -24,6 +24,7 @@ const role = "sluice"
 
 var (
 	server    *embedded.Server
+	dataDir   string
 	databases atomic.Int64
 )
 
@@ -45,14 +46,14 @@ func Run(m *testing.M) int {
 }
 
 func run(m *testing.M) (code int, err error) {
-	dir, err := os.MkdirTemp("", "sluice-pgtest-")
+	dataDir, err = os.MkdirTemp("", "sluice-pgtest-")
 	if err != nil {
 		return 0, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(dataDir)) }()
 
 	server, err = embedded.Open(context.Background(), embedded.Config{
-		DataDir:    dir,
+		DataDir:    dataDir,
 		BinDir:     os.Getenv("SLUICE_POSTGRES_BIN"),
 		Disposable: true,
 	})

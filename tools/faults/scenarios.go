@@ -1,0 +1,55 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+)
+
+var everyFault = map[string]int{"kill": 2, "crash": 1, "cut": 1, "swallow": 1, "slow": 1, "listener": 1}
+
+func short(l *lab) {
+	l.database = l.newCluster("primary")
+	l.endure("", everyFault, 3000)
+}
+
+func full(l *lab) {
+	l.database = l.newCluster("primary")
+	l.endure("", map[string]int{"kill": 20, "crash": 5, "cut": 5, "swallow": 5, "slow": 5, "listener": 3, "freeze": 2}, 100_000)
+}
+
+func (l *lab) endure(pooler string, counts map[string]int, sends int) {
+	l.startNodes(pooler)
+	w := l.startWorkload(l.newTenant())
+	w.inflict(counts, sends)
+	w.conclude()
+}
+
+// pgbouncer has fewer server connections than the nodes have clients, so that sessions really are shared.
+func pgbouncer(l *lab) {
+	l.database = l.newCluster("primary")
+	addr := l.freeAddr()
+	_, port, _ := net.SplitHostPort(addr)
+	_, databasePort, _ := net.SplitHostPort(l.database.addr)
+	settings := fmt.Sprintf(`[databases]
+sluice = host=127.0.0.1 port=%s user=sluice
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %s
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 6
+server_login_retry = 1
+`, databasePort, port)
+	check(os.WriteFile(l.path("pgbouncer.ini"), []byte(settings), 0o644)) //nolint:gosec // for PgBouncer's user
+
+	program, err := exec.LookPath("pgbouncer")
+	if err != nil {
+		program = must(exec.LookPath("/usr/sbin/pgbouncer"))
+	}
+	l.launch("pgbouncer", l.unprivileged(program, l.path("pgbouncer.ini")))
+	l.await("PgBouncer", func() bool { return (&cluster{lab: l, addr: addr}).try("SELECT 1", nil) == nil })
+	l.endure(addr, everyFault, 20_000)
+}
