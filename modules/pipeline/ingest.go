@@ -139,6 +139,9 @@ func (s *Service) Submit(ctx context.Context, scope *postgres.Scope, post Post) 
 		}
 		return err
 	})
+	if err == nil && id == "" {
+		err = scope.Confirm(ctx)
+	}
 	return id, counts, err
 }
 

@@ -37,6 +37,7 @@ type round struct {
 
 	firsts  []db.FifoInsertRow
 	kept    []int64
+	deleted int64
 	changed []db.MessageChangeVisibilityRow
 	oldest  []db.MessageClaimOldestRow
 	chosen  []db.MessageClaimChosenRow
@@ -154,6 +155,7 @@ func (r *round) report() {
 	for _, w := range r.writes {
 		for _, s := range w.settlements {
 			*s.outcome = asRefusal(r.outcome(s))
+			w.foundDone = s.action == actionDelete && !r.queue.fifo && r.deleted == 0
 		}
 	}
 

@@ -69,7 +69,10 @@ func (s *Service) settle(ctx context.Context, t *identity.Tenant, name string, c
 				w.settlements = append(w.settlements, entry)
 			}
 		}
-		return refusals, s.commit(ctx, q, w)
+		if err = s.commit(ctx, q, w); err == nil && w.foundDone && record == nil {
+			err = q.scope.Confirm(ctx)
+		}
+		return refusals, err
 	})
 	if err != nil {
 		return nil, err

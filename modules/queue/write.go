@@ -23,6 +23,8 @@ type write struct {
 	joined time.Time
 	done   chan struct{}
 	err    error
+	// foundDone is set on deletes whose round may have written nothing, and so not waited for a standby.
+	foundDone bool
 }
 
 func (w *write) entries() int { return len(w.envelopes) + len(w.settlements) }

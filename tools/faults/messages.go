@@ -20,8 +20,6 @@ const (
 	sendPause  = 25 * time.Millisecond
 )
 
-var queues = []string{standardQueue, fifoQueue}
-
 // batch records the next few messages, before anyone tries to send them.
 func (c *client) batch(first int, kind message) (entries []types.SendMessageBatchRequestEntry) {
 	body := func(n int) string { return fmt.Sprintf("%s/%d %s", c.name, n, strings.Repeat("·", n%100)) }

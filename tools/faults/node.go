@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
-	"fmt"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -99,16 +98,12 @@ type tenant struct {
 	SecretKey string `json:"secret_key"`
 }
 
-// newTenant creates a tenant with the two queues.
 func (l *lab) newTenant() (t tenant) {
-	admin := func(path string, body, result any) {
-		header := http.Header{"Authorization": {"Bearer " + adminToken}}
-		check(postJSON(l.ctx, "http://"+l.nodes[0].addr+"/admin"+path, header, body, result))
-	}
-	admin("/tenants", map[string]string{"name": rand.Text()}, &t)
-	for _, queue := range queues {
-		attributes := map[string]string{"FifoQueue": fmt.Sprint(queue == fifoQueue)}
-		admin("/tenants/"+t.ID+"/queues", map[string]any{"name": queue, "attributes": attributes}, new(any))
-	}
+	l.admin("/tenants", map[string]string{"name": rand.Text()}, &t)
 	return t
+}
+
+func (l *lab) admin(path string, body, result any) {
+	header := http.Header{"Authorization": {"Bearer " + adminToken}}
+	check(postJSON(l.ctx, "http://"+l.nodes[0].addr+"/admin"+path, header, body, result))
 }

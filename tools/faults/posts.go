@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-const postPause = 30 * time.Millisecond
+const postPause = 60 * time.Millisecond
 
 var syllables = strings.Fields("ба ве ги до жу за ки ло му не по ра си ту фе ха це чи ша кор мен стр вал пит дол")
 
@@ -19,7 +19,7 @@ var syllables = strings.Fields("ба ве ги до жу за ки ло му н�
 func (c *client) ingest(t tenant) {
 	login := "Basic " + base64.StdEncoding.EncodeToString([]byte(t.AccessKey+":"+t.SecretKey))
 	vacancy := c.vacancy()
-	for id := int64(1); c.producing(postPause); id++ {
+	for c.producing(postPause) {
 		var text string
 		switch c.random.IntN(8) {
 		case 0:
@@ -32,8 +32,11 @@ func (c *client) ingest(t tenant) {
 			vacancy = c.vacancy()
 			text = vacancy
 		}
-		p := &post{}
-		c.history.locked(func() { c.history.posts[id] = p })
+		p, id := &post{}, int64(0)
+		c.history.locked(func() {
+			id = int64(len(c.history.posts) + 1)
+			c.history.posts[id] = p
+		})
 
 		header := http.Header{"Authorization": {login}, operationHeader: {newOperationID()}}
 		submit := func(ctx context.Context, node endpoint) error {

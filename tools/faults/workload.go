@@ -25,8 +25,12 @@ type workload struct {
 	producers, consumers sync.WaitGroup
 }
 
-// startWorkload returns once every service has answered on every node.
+// startWorkload creates the queues, and returns once every service has answered on every node.
 func (l *lab) startWorkload(t tenant) *workload {
+	for _, queue := range []string{standardQueue, fifoQueue} {
+		attributes := map[string]string{"FifoQueue": fmt.Sprint(queue == fifoQueue)}
+		l.admin("/tenants/"+t.ID+"/queues", map[string]any{"name": queue, "attributes": attributes}, new(any))
+	}
 	w := &workload{lab: l, tenant: t, history: newHistory(), faults: map[string]int{}}
 	w.ctx, w.stop = context.WithCancel(l.ctx)
 	l.cleanup(w.stop)
@@ -45,7 +49,7 @@ func (l *lab) startWorkload(t tenant) *workload {
 	start(&w.producers, 2, (*client).sendAtMostOnce)
 	start(&w.producers, 2, func(c *client) { c.sendExactlyOnce(standardQueue) })
 	start(&w.producers, 4, func(c *client) { c.sendExactlyOnce(fifoQueue) })
-	start(&w.producers, 1, func(c *client) { c.ingest(t) })
+	start(&w.producers, 3, func(c *client) { c.ingest(t) })
 	start(&w.consumers, 6, func(c *client) { c.consume(standardQueue) })
 	start(&w.consumers, 4, func(c *client) { c.consume(fifoQueue) })
 	w.awaitService()

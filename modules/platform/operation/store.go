@@ -97,6 +97,9 @@ func (s *Store) replay(ctx context.Context, op *Operation, answer any) (found bo
 	if !same {
 		return false, ErrConflict
 	}
+	if err := s.db.Tenant(op.key.tenant).Confirm(ctx); err != nil {
+		return false, err
+	}
 	op.Replayed = true
 	return true, json.Unmarshal(encoded, answer)
 }

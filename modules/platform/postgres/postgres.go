@@ -137,19 +137,26 @@ func newPool(ctx context.Context, url string, size int, pooled bool) (*pgxpool.P
 
 // Success must mean committed, and row locks are only correct at read
 // committed, whatever defaults the database or role has.
+//
+// A node that vanishes closes nothing, and by default PostgreSQL would keep its locks
+// for hours. The time-outs end its sessions, unless the operator has chosen others.
 const sessionSettings = `
 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+SELECT set_config(name, wanted, false) FROM pg_settings JOIN (VALUES
+	('idle_in_transaction_session_timeout', '10s'), ('tcp_user_timeout', '30s'),
+	('tcp_keepalives_idle', '15s'), ('tcp_keepalives_interval', '5s'), ('tcp_keepalives_count', '3')
+) timeouts (name, wanted) USING (name) WHERE source = 'default';
 SET default_transaction_isolation = 'read committed'`
 
 func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
 	var (
-		version            int
-		name, encoding     string
-		folds, synchronous bool
+		version                   int
+		name, encoding, isolation string
+		folds, synchronous        bool
 	)
 	err := pool.QueryRow(ctx, `SELECT current_setting('server_version_num')::int, current_setting('server_version'),
-		current_setting('server_encoding'), current_setting('synchronous_commit') <> 'off'`).
-		Scan(&version, &name, &encoding, &synchronous)
+		current_setting('server_encoding'), current_setting('synchronous_commit') <> 'off', current_setting('default_transaction_isolation')`).
+		Scan(&version, &name, &encoding, &synchronous, &isolation)
 	if err != nil {
 		return fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
@@ -159,6 +166,10 @@ func checkServer(ctx context.Context, pool *pgxpool.Pool) error {
 	if !synchronous {
 		return errors.New("synchronous_commit is off behind the pooler, so a crash could lose acknowledged messages; " +
 			"turn it on with: ALTER ROLE CURRENT_USER SET synchronous_commit = on")
+	}
+	if isolation != "read committed" {
+		return fmt.Errorf("transactions behind the pooler are %s, and Sluice's locks need read committed; "+
+			"set it with: ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'read committed'", isolation)
 	}
 	if encoding == "UTF8" {
 		if err := pool.QueryRow(ctx, `SELECT lower('ЁЖ') = 'ёж'`).Scan(&folds); err != nil {

@@ -21,6 +21,7 @@ type Tx struct {
 	queued      []*pgx.QueuedQuery
 	readers     []func() error // one for each queued call, in order
 	results     pgx.BatchResults
+	lastTag     pgconn.CommandTag // of the queued statements
 	acts        []Act
 	afterCommit []func()
 }
@@ -80,6 +81,15 @@ func Discard(tx *Tx, statement interface{ Exec(func(int, error)) }) {
 			}
 		})
 		return failure
+	})
+}
+
+// Count is [Discard] that also gives the number of rows that the statement changed.
+func Count(tx *Tx, statement interface{ Exec(func(int, error)) }, into *int64) {
+	Discard(tx, statement)
+	tx.readers = append(tx.readers, func() error {
+		*into = tx.lastTag.RowsAffected()
+		return nil
 	})
 }
 
@@ -151,11 +161,15 @@ func (tx *Tx) rollback(ctx context.Context) {
 // queuedResults reads from whichever round trip carried the statements.
 type queuedResults struct{ tx *Tx }
 
-func (r queuedResults) Exec() (pgconn.CommandTag, error) { return r.tx.results.Exec() }
-func (r queuedResults) Query() (pgx.Rows, error)         { return r.tx.results.Query() }
-func (r queuedResults) QueryRow() pgx.Row                { return r.tx.results.QueryRow() }
-func (r queuedResults) Tx() pgx.Tx                       { return nil }
-func (r queuedResults) Close() error                     { return nil }
+func (r queuedResults) Exec() (_ pgconn.CommandTag, err error) {
+	r.tx.lastTag, err = r.tx.results.Exec()
+	return r.tx.lastTag, err
+}
+
+func (r queuedResults) Query() (pgx.Rows, error) { return r.tx.results.Query() }
+func (r queuedResults) QueryRow() pgx.Row        { return r.tx.results.QueryRow() }
+func (r queuedResults) Tx() pgx.Tx               { return nil }
+func (r queuedResults) Close() error             { return nil }
 
 type failedRow struct{ err error }
 

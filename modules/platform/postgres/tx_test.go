@@ -188,3 +188,26 @@ func TestARolesDefaultsCannotWeakenACommit(t *testing.T) {
 	}))
 	assert.Equal(t, "on, read committed", settings)
 }
+
+func TestAnAbandonedTransactionLosesItsLocks(t *testing.T) {
+	t.Parallel()
+	n := newNumbers(t, pgtest.Open(t))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	err := n.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		_, err := tx.Exec(ctx, insert, 1)
+		require.NoError(t, err)
+		require.NoError(t, n.exec(ctx, insert, 1), "it waits for this transaction, which says nothing more")
+		return nil
+	})
+	assert.True(t, fault.Is(err, fault.Unavailable), err)
+}
+
+func TestDefaultsThatAPoolerHidesStopTheStart(t *testing.T) {
+	t.Parallel()
+	url := pgtest.NewDatabase(t)
+	for setting, value := range map[string]string{"synchronous_commit": "off", "default_transaction_isolation": "serializable"} {
+		_, err := postgres.Open(t.Context(), postgres.Config{URL: url + "&" + setting + "=" + value, DirectURL: url})
+		assert.ErrorContains(t, err, "ALTER ROLE CURRENT_USER SET "+setting)
+	}
+}

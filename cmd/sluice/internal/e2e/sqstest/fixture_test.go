@@ -128,7 +128,7 @@ func statusOf(code string) int {
 	switch code {
 	case invalidHandle, "ResourceNotFoundException":
 		return 404
-	case legacy + "PurgeQueueInProgress", "OverLimit", "MissingAuthenticationToken", "InvalidClientTokenId", "SignatureDoesNotMatch":
+	case legacy + "PurgeQueueInProgress", "OverLimit", "RequestThrottled", "MissingAuthenticationToken", "InvalidClientTokenId", "SignatureDoesNotMatch":
 		return 403
 	case "OperationIdConflict":
 		return 409
