@@ -25,7 +25,7 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"short", short}, {"full", full}, {"plants", plants},
-	{"standby", standby}, {"pgbouncer", pgbouncer}, {"disk", disk}, {"migrate", migrate},
+	{"standby", standby}, {"pgbouncer", pgbouncer}, {"disk", disk}, {"migrate", migrate}, {"limits", limits},
 }
 
 func main() {

@@ -31,6 +31,7 @@ type exchange struct {
 	length   int // as declared, or -1
 	read     int
 	reserved int
+	refused  bool
 }
 
 // begin reports whether there is a place for the request. Either way, call end.
@@ -81,22 +82,19 @@ func (e *exchange) end() {
 	}
 }
 
-// Read reserves memory for a whole body at once, or bodies half read could wait for
-// each other. It does so only when the free part has come, so that a trickle holds nothing.
+// Read reserves memory only once the free part has come, so that a trickle holds none.
 func (e *exchange) Read(buffer []byte) (int, error) {
-	if e.read >= e.reserved {
-		wanted := e.length
-		if wanted < 0 {
-			wanted = 2 * e.read
-		}
-		if more := min(wanted, largestBody) - e.reserved; more > 0 {
-			if !e.conn.capacity.await(e.ctx, e.conn, more) {
-				return 0, ErrFull
-			}
-			e.reserved += more
-			e.held[memory] += more
-			e.conn.since.Store(clock())
-		}
+	switch {
+	case e.refused:
+		return 0, ErrFull
+	case e.read < freeBytes:
+		buffer = buffer[:min(len(buffer), freeBytes-e.read)]
+	case e.read >= e.reserved && !e.reserve():
+		e.refused = true
+		e.conn.waits.Add(1)
+		defer e.conn.waits.Add(-1)
+		_, _ = io.CopyN(io.Discard, e.ReadCloser, largestBody) // most clients read no answer until they have sent it all
+		return 0, ErrFull
 	}
 	e.conn.waits.Add(1)
 	n, err := e.ReadCloser.Read(buffer)
@@ -105,6 +103,25 @@ func (e *exchange) Read(buffer []byte) (int, error) {
 		e.conn.since.Store(clock())
 	}
 	return n, err
+}
+
+// reserve takes a whole body's memory at once, or bodies half read could wait for each other.
+func (e *exchange) reserve() bool {
+	wanted := e.length
+	if wanted < 0 {
+		wanted = 2 * e.read
+	}
+	more := min(wanted, largestBody) - e.reserved
+	if more <= 0 {
+		return true
+	}
+	defer func() { e.conn.since.Store(clock()) }() // the wait was not the client's
+	if !e.conn.capacity.await(e.ctx, e.conn, more) {
+		return false
+	}
+	e.reserved += more
+	e.held[memory] += more
+	return true
 }
 
 // write counts a large answer for as long as its client takes to read it.
