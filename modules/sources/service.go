@@ -70,8 +70,8 @@ func New(config Config) *Service {
 	s := &Service{
 		Importer: NewImporter(config.Pipeline, config.Settings, config.Cleaner),
 		config:   config,
-		channels: telegram.NewChannels(config.TelegramWebURL, config.TelegramProxy),
-		bots:     telegram.NewBots(config.TelegramAPIURL, config.TelegramProxy),
+		channels: telegram.NewChannels(config.TelegramWebURL, config.TelegramProxy, config.Cleaner),
+		bots:     telegram.NewBots(config.TelegramAPIURL, config.TelegramProxy, config.Cleaner),
 		feeds:    feed.NewReader(outbound.NewGuard(config.OutboundAllow), config.Cleaner),
 	}
 	config.Jobs.Register(choreSchedule, s.schedule)

@@ -1,4 +1,4 @@
-import { Layers, ListFilter, Rss, Settings2, SquareKanban, UserRound } from "@lucide/vue";
+import { Braces, Layers, ListFilter, Rss, ScrollText, Settings2, SquareKanban, UserRound } from "@lucide/vue";
 import type { Component } from "vue";
 import { createRouter, createWebHistory, type RouteRecordRaw } from "vue-router";
 import { t } from "@/shell/messages";
@@ -34,6 +34,12 @@ export const pages: RouteRecordRaw[] = [
   },
   { path: "/queues/:name", component: () => import("@/pages/queues/QueueView.vue"), props: true },
   {
+    path: "/schemas",
+    component: () => import("@/pages/schemas/SchemasView.vue"),
+    meta: { nav: { label: () => t("schemas"), icon: Braces, group: "queues" } },
+  },
+  { path: "/schemas/:name", component: () => import("@/pages/schemas/SubjectView.vue"), props: true },
+  {
     path: "/settings",
     component: () => import("@/pages/settings/SettingsView.vue"),
     meta: { nav: { label: () => t("settings"), icon: Settings2, group: "manage" } },
@@ -42,6 +48,11 @@ export const pages: RouteRecordRaw[] = [
     path: "/account",
     component: () => import("@/pages/account/AccountView.vue"),
     meta: { nav: { label: () => t("account"), icon: UserRound, group: "manage" } },
+  },
+  {
+    path: "/audit",
+    component: () => import("@/pages/audit/AuditView.vue"),
+    meta: { nav: { label: () => t("audit"), icon: ScrollText, group: "manage" } },
   },
   { path: "/operator", component: () => import("@/pages/operator/OperatorView.vue"), meta: { withoutLogin: true } },
 ];

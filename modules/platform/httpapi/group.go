@@ -95,6 +95,8 @@ func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *I
 	}
 	if route.Upload {
 		defer func() { g.api.OpenAPI().Paths[described.Path].Post.RequestBody = uploadDocument }() // afterwards, or huma would read the body
+	} else if route.Method != http.MethodGet {
+		described.Middlewares = append(described.Middlewares, g.decoding)
 	}
 	if route.Method != http.MethodGet && route.Repeat != RepeatHarmless {
 		described.Middlewares = append(described.Middlewares, g.once(route.Repeat))

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"io"
 	"mime"
+	"strings"
 
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
 
 	"sluice/modules/platform/fault"
@@ -51,6 +54,29 @@ func (g *Group) Repairing(cleaner *ingress.Cleaner) *Group {
 	})
 }
 
+// decodeBody has the body read as UTF-8 from its declared charset, and takes the declaration away.
+func decodeBody(c *gin.Context) error {
+	mediaType, params, _ := mime.ParseMediaType(c.GetHeader("Content-Type")) // a malformed type declares no charset
+	if params["charset"] == "" || strings.HasSuffix(mediaType, "+binary") {
+		return nil
+	}
+	decoded, err := ingress.Decode(c.Request.Body, params["charset"])
+	if err == nil {
+		c.Request.Body = io.NopCloser(decoded)
+		c.Request.Header.Set("Content-Type", mediaType)
+	}
+	return err
+}
+
+// decoding comes after the guards of every route but an upload, whose charset the query may override.
+func (g *Group) decoding(ctx huma.Context, next func(huma.Context)) {
+	if err := decodeBody(humagin.Unwrap(ctx)); err != nil {
+		g.refuse(ctx, err)
+		return
+	}
+	next(ctx)
+}
+
 func repairBody(c *gin.Context, cleaner *ingress.Cleaner) error {
 	if c.Request.ContentLength == 0 {
 		return nil
@@ -58,12 +84,10 @@ func repairBody(c *gin.Context, cleaner *ingress.Cleaner) error {
 	if c.Request.ContentLength > MaxTextBytes {
 		return errTextTooLarge
 	}
-	_, params, _ := mime.ParseMediaType(c.GetHeader("Content-Type")) // a malformed type declares no charset
-	decoded, err := ingress.Decode(c.Request.Body, params["charset"])
-	if err != nil {
+	if err := decodeBody(c); err != nil {
 		return err
 	}
-	body, err := io.ReadAll(io.LimitReader(decoded, MaxTextBytes+1))
+	body, err := io.ReadAll(io.LimitReader(c.Request.Body, MaxTextBytes+1))
 	switch {
 	case err != nil:
 		return unread(err)

@@ -1,11 +1,9 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"io"
 	"mime"
 	"net/http"
 	"strconv"
@@ -13,7 +11,6 @@ import (
 
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/httpapi"
-	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/telemetry"
 	"sluice/modules/queue"
 	"sluice/modules/schemas"
@@ -117,18 +114,10 @@ func (h handlers) publish(ctx context.Context, in *publishInput) (*httpapi.JSON[
 
 // asJSON returns the body to store. For Avro it pins, in the lineage, the version that read it.
 func (h handlers) asJSON(ctx context.Context, in *publishInput, subject string, lineage map[string]string) (string, error) {
-	mediaType, params, _ := mime.ParseMediaType(in.ContentType) // a malformed type is neither of the two
+	mediaType, _, _ := mime.ParseMediaType(in.ContentType) // a malformed type is neither of the two
 	switch mediaType {
 	case typeJSON:
-		decoded, err := ingress.Decode(bytes.NewReader(in.RawBody), params["charset"])
-		if err != nil {
-			return "", err
-		}
-		text, err := io.ReadAll(decoded)
-		if err != nil {
-			return "", err
-		}
-		body := strings.TrimPrefix(h.Cleaner.String(string(text)), "\ufeff")
+		body := strings.TrimPrefix(h.Cleaner.String(string(in.RawBody)), "\ufeff")
 		if subject == "" && !json.Valid([]byte(body)) {
 			return "", fault.New(fault.Invalid, queue.CodeInvalidMessageContents, "The body is not valid JSON.")
 		}

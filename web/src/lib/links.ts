@@ -10,6 +10,7 @@ export function safeHref(address: string): string | undefined {
 }
 
 export function contactAddress({ type, value }: Schemas["Contact"]): string {
+  if (value === "***") return ""; // masked
   if (type === "email") return `mailto:${encodeURIComponent(value).replace("%40", "@")}`;
   if (type === "phone") return `tel:${value}`;
   if (/^https?:\/\//i.test(value)) return value;

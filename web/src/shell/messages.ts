@@ -5,6 +5,8 @@ export const t = defineMessages("shell", {
   processing: { en: "Processing", ru: "Обработка" },
   sources: { en: "Sources", ru: "Источники" },
   queues: { en: "Queues", ru: "Очереди" },
+  schemas: { en: "Schemas", ru: "Схемы" },
+  audit: { en: "Audit log", ru: "Журнал аудита" },
   settings: { en: "Settings", ru: "Настройки" },
   account: { en: "Account", ru: "Аккаунт" },
   operator: { en: "Operator", ru: "Оператор" },

@@ -64,6 +64,17 @@ const screens: [name: string, path: string, step?: (page: Page) => Promise<unkno
       await click("a[href$=details]")(page);
     },
   ],
+  [
+    "schemas",
+    "/schemas",
+    async (page) => {
+      const schema = JSON.stringify({ type: "record", name: "Order", fields: [{ name: "email", type: ["null", "string"], pii: true }] });
+      await page.request.post("/api/registry/subjects/shop.orders/versions", { data: { schema }, failOnStatusCode: true });
+      await page.reload();
+    },
+  ],
+  ["subject", "/schemas/shop.orders"],
+  ["audit", "/audit", click("summary")],
   ["profile", "/account"],
   ["users", "/account?tab=users"],
   ["keys", "/account?tab=keys"],

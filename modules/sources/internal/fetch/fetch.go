@@ -2,15 +2,19 @@
 package fetch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
+	"mime"
 	"net"
 	"net/http"
 	"net/url"
 	"time"
 
+	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/outbound"
 )
 
@@ -77,6 +81,17 @@ func Get(ctx context.Context, client *http.Client, address string, header http.H
 		return Answer{}, &Error{Code: "too_large", Lasting: true, Message: i18n.T("Ответ больше %d МиБ", "The answer is over %d MiB").With(maxBodyBytes >> 20)}
 	}
 	return Answer{Status: response.StatusCode, Header: response.Header, Body: body, URL: response.Request.URL}, nil
+}
+
+// Text returns the body in UTF-8, decoded from the charset that the answer declares, and not yet repaired.
+func (a Answer) Text() ([]byte, error) {
+	_, params, _ := mime.ParseMediaType(a.Header.Get("Content-Type")) // a malformed type declares no charset
+	decoded, err := ingress.Decode(bytes.NewReader(a.Body), params["charset"])
+	if err != nil {
+		known := fault.From(err)
+		return nil, &Error{Code: known.Code, Lasting: true, Message: i18n.Text{RU: known.Russian, EN: known.Message}}
+	}
+	return io.ReadAll(decoded)
 }
 
 // Unexpected explains an answer whose status the caller has no use for.

@@ -13,6 +13,7 @@ import (
 
 	"sluice/modules/pipeline"
 	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/outbound"
 	"sluice/modules/sources/internal/fetch"
 )
@@ -46,11 +47,12 @@ func BotID(token string) string {
 type Bots struct {
 	baseURL string
 	client  *http.Client
+	cleaner *ingress.Cleaner
 }
 
 // NewBots returns a client of the Bot API at baseURL. The proxy may be nil.
-func NewBots(baseURL string, proxy *url.URL) *Bots {
-	return &Bots{baseURL: baseURL, client: fetch.NewClient(outbound.Config{Proxy: proxy, NoRedirects: true})}
+func NewBots(baseURL string, proxy *url.URL, cleaner *ingress.Cleaner) *Bots {
+	return &Bots{baseURL: baseURL, cleaner: cleaner, client: fetch.NewClient(outbound.Config{Proxy: proxy, NoRedirects: true})}
 }
 
 // Handle returns a bot's own.
@@ -111,7 +113,10 @@ func (b *Bots) exchange(ctx context.Context, token, method string, result any) e
 			RetryAfter int32 `json:"retry_after"`
 		} `json:"parameters"`
 	}{Result: result}
-	err = json.Unmarshal(answer.Body, &envelope)
+	text, err := answer.Text()
+	if err == nil {
+		err = json.Unmarshal(b.cleaner.JSON(text), &envelope)
+	}
 
 	failure := answer.Unexpected()
 	switch {

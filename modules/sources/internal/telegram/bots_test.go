@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sluice/modules/platform/ingress"
 	"sluice/modules/sources/internal/fetch"
 	"sluice/modules/sources/sourcetest"
 )
@@ -51,7 +52,7 @@ func TestUpdatesBecomePosts(t *testing.T) {
 			Type: "hidden_user", MessageOriginHiddenUser: &models.MessageOriginHiddenUser{Date: 60, SenderUserName: "Пётр"},
 		}}},
 	)
-	bots := NewBots(api.URL, nil)
+	bots := NewBots(api.URL, nil, ingress.New(nil))
 	posts, cursor, more, err := bots.Updates(t.Context(), token, BotCursor{})
 	require.NoError(t, err)
 	assert.False(t, more)
@@ -82,7 +83,7 @@ func TestAnOldOffsetConfirmsNothing(t *testing.T) {
 	t.Parallel()
 	api := sourcetest.NewBotAPI(t, token)
 	api.Receive(models.Update{ID: 12, Message: &models.Message{Text: "after a quiet week"}})
-	posts, cursor, _, err := NewBots(api.URL, nil).Updates(t.Context(), token, BotCursor{Offset: 900, Moved: time.Now().AddDate(0, 0, -7)})
+	posts, cursor, _, err := NewBots(api.URL, nil, ingress.New(nil)).Updates(t.Context(), token, BotCursor{Offset: 900, Moved: time.Now().AddDate(0, 0, -7)})
 	require.NoError(t, err)
 	assert.Len(t, posts, 1)
 	assert.EqualValues(t, 13, cursor.Offset)
@@ -91,7 +92,7 @@ func TestAnOldOffsetConfirmsNothing(t *testing.T) {
 func TestBotFailuresAreExplainedWithoutTheToken(t *testing.T) {
 	t.Parallel()
 	failureAt := func(baseURL string) (failure *fetch.Error) {
-		_, _, _, err := NewBots(baseURL, nil).Updates(t.Context(), token, BotCursor{})
+		_, _, _, err := NewBots(baseURL, nil, ingress.New(nil)).Updates(t.Context(), token, BotCursor{})
 		require.ErrorAs(t, err, &failure)
 		assert.NotContains(t, failure.Message.RU+failure.Message.EN, "made-up")
 		return failure

@@ -12,6 +12,7 @@ import (
 
 	"sluice/modules/pipeline"
 	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/outbound"
 	"sluice/modules/sources/internal/fetch"
 )
@@ -28,11 +29,12 @@ var errBusy = &fetch.Error{Code: "busy", Message: i18n.T("Очередь зап�
 type Channels struct {
 	baseURL string
 	client  *http.Client
+	cleaner *ingress.Cleaner
 	pace    *rate.Limiter
 }
 
 // NewChannels returns a reader of the pages under baseURL. The proxy may be nil.
-func NewChannels(baseURL string, proxy *url.URL) *Channels {
+func NewChannels(baseURL string, proxy *url.URL, cleaner *ingress.Cleaner) *Channels {
 	client := fetch.NewClient(outbound.Config{Proxy: proxy})
 	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		if !strings.Contains(next.URL.Path, "/s/") || len(earlier) > 3 {
@@ -40,7 +42,7 @@ func NewChannels(baseURL string, proxy *url.URL) *Channels {
 		}
 		return nil
 	}
-	return &Channels{baseURL: baseURL, client: client, pace: rate.NewLimiter(pagesPerSecond, pageBurst)}
+	return &Channels{baseURL: baseURL, client: client, cleaner: cleaner, pace: rate.NewLimiter(pagesPerSecond, pageBurst)}
 }
 
 // Page fetches the messages just before an id or, with 0, the newest.
@@ -61,7 +63,11 @@ func (c *Channels) Page(ctx context.Context, handle string, before int64) (Page,
 	case answer.Status != http.StatusOK:
 		return Page{}, answer.Unexpected()
 	}
-	return ParsePage(handle, answer.Body)
+	text, err := answer.Text()
+	if err != nil {
+		return Page{}, err
+	}
+	return ParsePage(handle, []byte(c.cleaner.String(string(text)))) // the HTML parser would drop a NUL unseen
 }
 
 // ChannelCursor says which of a channel's messages have been read: all up to Done

@@ -1,0 +1,53 @@
+import { defineMessages } from "@/i18n";
+
+export const t = defineMessages("audit", {
+  title: { en: "Audit log", ru: "Журнал аудита" },
+  none: { en: "No such acts yet", ru: "Таких действий пока не было" },
+  kind: { en: "Kind of act", ru: "Вид действия" },
+  everything: { en: "All acts", ru: "Все действия" },
+  queue: { en: "Queues", ru: "Очереди" },
+  schema: { en: "Schemas", ru: "Схемы" },
+  user: { en: "Users", ru: "Пользователи" },
+  key: { en: "Access keys", ru: "Ключи доступа" },
+  entry: { en: "Entry", ru: "Запись" },
+  details: { en: "Details", ru: "Подробности" },
+  operationId: { en: "Operation id", ru: "Операция" },
+  traceId: { en: "Trace id", ru: "Трассировка" },
+  hash: { en: "Hash", ru: "Хеш" },
+  chain: {
+    en: "Each entry's hash covers the one before it. The operator checks the chain with sluice audit verify.",
+    ru: "Хеш каждой записи включает предыдущую. Оператор проверяет цепочку командой sluice audit verify.",
+  },
+});
+
+const words = {
+  operator: { en: "the operator", ru: "оператор" },
+  command: { en: "the command line", ru: "командная строка" },
+  server: { en: "the server", ru: "сервер" },
+  tenant_create: { en: "Workspace created", ru: "Создано пространство" },
+  key_create: { en: "Key issued", ru: "Выпущен ключ" },
+  key_revoke: { en: "Key revoked", ru: "Отозван ключ" },
+  user_create: { en: "User added", ru: "Добавлен пользователь" },
+  user_delete: { en: "User deleted", ru: "Удалён пользователь" },
+  user_set_password: { en: "Password changed", ru: "Изменён пароль" },
+  user_set_roles: { en: "Roles changed", ru: "Изменены роли" },
+  queue_create: { en: "Queue created", ru: "Создана очередь" },
+  queue_delete: { en: "Queue deleted", ru: "Удалена очередь" },
+  queue_purge: { en: "Queue purged", ru: "Очищена очередь" },
+  queue_set_attributes: { en: "Attributes changed", ru: "Изменены атрибуты" },
+  queue_set_policy: { en: "Policy changed", ru: "Изменена политика" },
+  queue_tag: { en: "Tags set", ru: "Заданы теги" },
+  queue_untag: { en: "Tags removed", ru: "Сняты теги" },
+  queue_start_move: { en: "Redrive started", ru: "Начат возврат сообщений" },
+  queue_cancel_move: { en: "Redrive cancelled", ru: "Отменён возврат сообщений" },
+  schema_register: { en: "Schema registered", ru: "Зарегистрирована схема" },
+  schema_delete: { en: "Schema deleted", ru: "Удалена схема" },
+  schema_configure: { en: "Compatibility changed", ru: "Изменена совместимость" },
+};
+const translate = defineMessages("auditWords", words);
+
+/** Words an action or a way of logging in. One that the app does not know stays as the log has it. */
+export function inWords(name: string): string {
+  const key = name.replace(".", "_");
+  return key in words ? translate(key as keyof typeof words) : name;
+}

@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { Plus, SearchX, Trash2 } from "@lucide/vue";
+import { useQuery } from "@tanstack/vue-query";
+import { computed, ref } from "vue";
+import { useRouter } from "vue-router";
+import { api, at, type Schemas, unwrap } from "@/api/client";
+import { t as common } from "@/i18n/common";
+import { useUrlState } from "@/lib/url";
+import { type Queue, useQueues } from "@/pages/queues/queues";
+import ActionMenu from "@/ui/ActionMenu.vue";
+import AppButton from "@/ui/AppButton.vue";
+import CodeBlock from "@/ui/CodeBlock.vue";
+import { confirm } from "@/ui/confirm";
+import EmptyState from "@/ui/EmptyState.vue";
+import LoadState from "@/ui/LoadState.vue";
+import type { MenuItem } from "@/ui/menu";
+import PageFrame from "@/ui/PageFrame.vue";
+import PageSection from "@/ui/PageSection.vue";
+import TimeAgo from "@/ui/TimeAgo.vue";
+import { t } from "./messages";
+import ModeField from "./ModeField.vue";
+import SchemaDialog from "./SchemaDialog.vue";
+import { indented, latestOf, pathOf, type Subject, typeName, useRegistry } from "./schemas";
+
+const { name } = defineProps<{ name: string }>();
+const router = useRouter();
+const asked = useUrlState().param("version");
+const adding = ref(false);
+const { data: registry, error } = useRegistry();
+const { data: queues } = useQueues();
+
+const subject = computed<Subject | undefined>(() => registry.value?.items.find((item) => item.name === name));
+const current = computed<Schemas["VersionSummary"] | undefined>(
+  () => subject.value && (subject.value.versions.find(({ version }) => String(version) === asked.value) ?? latestOf(subject.value)),
+);
+const version = computed<string>({ get: () => String(current.value?.version), set: (chosen) => (asked.value = chosen) });
+const tagged = computed<Queue[]>(() => queues.value?.filter(({ tags }) => tags["sluice:schema"] === name) ?? []);
+
+const versionRoute = "/api/registry/subjects/{subject}/versions/{version}";
+const { data: stored, error: storedError } = useQuery({
+  queryKey: ["schema", () => name, version],
+  queryFn: () => unwrap(api.GET(versionRoute, at({ subject: name, version: version.value }))),
+  enabled: () => !!current.value,
+});
+
+function removeVersion(): void {
+  const path = { subject: name, version: version.value };
+  const run = (): Promise<unknown> => unwrap(api.DELETE(versionRoute, at(path)));
+  confirm({ title: `${t("deleteVersion", path)}?`, text: t("deleteVersionText"), label: common("delete"), run });
+}
+
+function removeSubject(): void {
+  const run = (): Promise<unknown> =>
+    unwrap(api.DELETE("/api/registry/subjects/{subject}", at({ subject: name }))).then(() => router.push("/schemas"));
+  confirm({ title: `${t("deleteSubject")}?`, text: t("deleteSubjectText"), label: common("delete"), run });
+}
+
+const menu = computed<MenuItem[][]>(() => [
+  [
+    ...(subject.value?.versions.length === 1
+      ? []
+      : [{ label: t("deleteVersion", { version: version.value }), icon: Trash2, danger: true, run: removeVersion }]),
+    { label: t("deleteSubject"), icon: Trash2, danger: true, run: removeSubject },
+  ],
+]);
+</script>
+
+<template>
+  <PageFrame :title="name" :parent="{ label: t('title'), to: '/schemas' }">
+    <template v-if="subject" #actions>
+      <AppButton variant="primary" :icon="Plus" compact :disabled="!stored" @click="adding = true">{{ t("newVersion") }}</AppButton>
+      <ActionMenu :label="common('actions')" :groups="menu" />
+    </template>
+    <LoadState v-if="!registry" :error />
+    <EmptyState v-else-if="!subject || !current" :icon="SearchX" :title="t('missing')" />
+    <template v-else>
+      <PageSection :title="typeName(current.type)" :hint="t('schemaId', { id: current.id })">
+        <template #actions>
+          <span class="muted wide-only"><TimeAgo :time="current.createdAt" /></span>
+          <select v-model="version" class="input versions" :aria-label="t('version')">
+            <option v-for="each in subject.versions" :key="each.version" :value="String(each.version)">
+              {{ t("versionOf", { version: each.version }) }}
+            </option>
+          </select>
+        </template>
+        <LoadState v-if="!stored" :error="storedError" />
+        <CodeBlock v-else :text="indented(stored.schema)" />
+        <p v-if="stored?.references" class="row wrap">
+          {{ t("references") }}
+          <RouterLink v-for="to in stored.references" :key="to.name" class="verbatim" :to="`${pathOf(to.subject)}?version=${to.version}`">
+            {{ to.subject }}
+          </RouterLink>
+        </p>
+        <ModeField :subject :general="registry.mode" />
+      </PageSection>
+      <PageSection :title="t('queues')" :hint="t('queuesHint')">
+        <CodeBlock :text="`sluice:schema=${name}`" />
+        <p v-if="tagged.length" class="row wrap">
+          <RouterLink v-for="queue in tagged" :key="queue.name" class="verbatim" :to="`/queues/${queue.name}`">{{ queue.name }}</RouterLink>
+        </p>
+      </PageSection>
+    </template>
+    <SchemaDialog v-if="adding" :base="stored" @close="adding = false" />
+  </PageFrame>
+</template>
+
+<style scoped>
+.versions {
+  width: auto;
+}
+</style>

@@ -1,0 +1,62 @@
+import { defineMessages } from "@/i18n";
+
+export const t = defineMessages("schemas", {
+  title: { en: "Schemas", ru: "Схемы" },
+  filter: { en: "Filter subjects", ru: "Найти субъект" },
+  newSubject: { en: "New subject", ru: "Новый субъект" },
+  newVersion: { en: "New version", ru: "Новая версия" },
+  none: { en: "No schemas yet", ru: "Схем пока нет" },
+  noneText: {
+    en: "Register an Avro or JSON schema and tag a queue with its subject. The queue will refuse bodies that do not fit.",
+    ru: "Зарегистрируйте схему Avro или JSON и укажите её субъект в теге очереди. Очередь перестанет принимать неподходящие сообщения.",
+  },
+  missing: { en: "No such subject", ru: "Такого субъекта нет" },
+  subject: { en: "Subject", ru: "Субъект" },
+  format: { en: "Format", ru: "Формат" },
+  version: { en: "Version", ru: "Версия" },
+  versionOf: { en: "Version {version}", ru: "Версия {version}" },
+  changed: { en: "Changed", ru: "Изменён" },
+  schema: { en: "Schema", ru: "Схема" },
+  schemaHint: {
+    en: "Mark a field with {mark} to mask it for users without the role pii-viewer.",
+    ru: "Пометьте поле {mark}, чтобы скрыть его от пользователей без роли pii-viewer.",
+  },
+  schemaId: { en: "Schema id {id}", ru: "Идентификатор схемы: {id}" },
+  pii: { en: "personal data", ru: "личные данные" },
+  register: { en: "Register", ru: "Зарегистрировать" },
+  registered: { en: "Registered as version {version}", ru: "Зарегистрирована как версия {version}" },
+  references: { en: "Refers to", ru: "Ссылается на" },
+  compatibility: { en: "Compatibility", ru: "Совместимость" },
+  defaultCompatibility: { en: "Default compatibility", ru: "Совместимость по умолчанию" },
+  inherited: { en: "Default ({mode})", ru: "По умолчанию ({mode})" },
+  BACKWARD: { en: "A new version must read the last one's data.", ru: "Новая версия должна читать данные предыдущей." },
+  BACKWARD_TRANSITIVE: { en: "A new version must read every earlier one's data.", ru: "Новая версия должна читать данные всех прежних." },
+  FORWARD: { en: "The last version must read a new one's data.", ru: "Предыдущая версия должна читать данные новой." },
+  FORWARD_TRANSITIVE: { en: "Every earlier version must read a new one's data.", ru: "Все прежние версии должны читать данные новой." },
+  FULL: { en: "A new version and the last must read each other's data.", ru: "Новая и предыдущая версии должны читать данные друг друга." },
+  FULL_TRANSITIVE: {
+    en: "A new version and every earlier one must read each other's data.",
+    ru: "Новая и все прежние версии должны читать данные друг друга.",
+  },
+  NONE: { en: "Any new version is accepted.", ru: "Принимается любая новая версия." },
+  registry: { en: "Registry", ru: "Реестр" },
+  registryHint: {
+    en: "Confluent's clients connect to this address, with an access key and its secret as Basic credentials.",
+    ru: "Клиенты Confluent подключаются по этому адресу; логин и пароль — ключ доступа и его секрет.",
+  },
+  queues: { en: "Queues", ru: "Очереди" },
+  queuesHint: {
+    en: "A queue with this tag takes only bodies that fit.",
+    ru: "Очередь с этим тегом принимает только подходящие сообщения.",
+  },
+  deleteVersion: { en: "Delete version {version}", ru: "Удалить версию {version}" },
+  deleteVersionText: {
+    en: "Sends can no longer use it. Messages already sent stay readable.",
+    ru: "Отправлять с ней больше нельзя. Уже отправленные сообщения останутся читаемыми.",
+  },
+  deleteSubject: { en: "Delete the subject", ru: "Удалить субъект" },
+  deleteSubjectText: {
+    en: "Queues tagged with it will refuse every message.",
+    ru: "Очереди с его тегом перестанут принимать любые сообщения.",
+  },
+});
