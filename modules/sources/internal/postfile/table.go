@@ -16,7 +16,8 @@ const (
 	// maxTitleLines is how far down a header is looked for.
 	maxTitleLines = 50
 	// noSeparator is that of a table with one column, whose cells may hold any of the others unquoted.
-	noSeparator = 0xff
+	// It is the one byte that no cell ends at, since a CR is read as LF.
+	noSeparator = '\r'
 
 	importDialog = "import"
 )

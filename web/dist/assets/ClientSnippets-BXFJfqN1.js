@@ -1,0 +1,26 @@
+import{$t as e,An as t,Cn as n,Dn as r,Ht as i,Jt as a,Pn as o,Wt as s,Xt as c,fn as l,nn as u,rn as d,tn as f,un as p}from"./libraries-BBqZjgYg.js";import{b,lt as h}from"./shared-4US5brcB.js";var g=h(`account`,{title:{en:`Account`,ru:`Аккаунт`},profile:{en:`Profile`,ru:`Профиль`},users:{en:`Users`,ru:`Пользователи`},keys:{en:`Access keys`,ru:`Ключи`},usage:{en:`Usage`,ru:`Расход`},tenant:{en:`Tenant`,ru:`Организация`},accountId:{en:`Account ID`,ru:`ID аккаунта`},roles:{en:`Roles`,ru:`Роли`},noRoles:{en:`none`,ru:`нет`},admin:{en:`Manages users and access keys.`,ru:`Управляет пользователями и ключами доступа.`},"pii-viewer":{en:`Sees contacts and other personal data unmasked.`,ru:`Видит контакты и другие личные данные без маски.`},changePassword:{en:`Change the password`,ru:`Сменить пароль`},changePasswordHint:{en:`This logs you out on every other device.`,ru:`На остальных устройствах придётся войти заново.`},currentPassword:{en:`Current password`,ru:`Текущий пароль`},newPassword:{en:`New password`,ru:`Новый пароль`},passwordHint:{en:`At least 8 characters.`,ru:`Не короче 8 символов.`},passwordChanged:{en:`Password changed`,ru:`Пароль изменён`},usersHint:{en:`Everyone here shares the same boards and queues.`,ru:`У всех общие доски и очереди.`},addUser:{en:`Add a user`,ru:`Добавить пользователя`},you:{en:`you`,ru:`вы`},rolesOf:{en:`Roles of {name}`,ru:`Роли {name}`},deleteUser:{en:`Delete {name}`,ru:`Удалить {name}`},deleteUserText:{en:`This user is logged out at once and cannot log in again.`,ru:`Сеансы пользователя сразу завершатся, и войти он больше не сможет.`},keysHint:{en:`For SQS clients, and for scripts that call the API.`,ru:`Для клиентов SQS и скриптов, которые вызывают API.`},addKey:{en:`Add a key`,ru:`Добавить ключ`},addKeyText:{en:`A key for SQS needs no role.`,ru:`Ключу для SQS роли не нужны.`},accessKey:{en:`Access key`,ru:`Ключ доступа`},newKey:{en:`Your new key`,ru:`Новый ключ`},newKeyText:{en:`Copy it now: this list does not show a key's secret.`,ru:`Скопируйте его сейчас: в списке секрет не показывается.`},revoke:{en:`Revoke`,ru:`Отозвать`},revokeKey:{en:`Revoke {name}`,ru:`Отозвать {name}`},revokeText:{en:`Every client that uses this key stops working. The queues stay.`,ru:`Клиенты с этим ключом перестанут работать. Очереди сохранятся.`},connect:{en:`Connect a client`,ru:`Подключение клиента`},connectHint:{en:`Paste it as it is: the copy holds the secret.`,ru:`Вставьте как есть: секрет копируется вместе с текстом.`},client:{en:`Client`,ru:`Клиент`},showSecret:{en:`Show the secret`,ru:`Показать секрет`},period:{en:`Period`,ru:`Период`},lastDay:{en:`Last 24 hours`,ru:`Последние сутки`},lastDays:{en:`Last {n} day | Last {n} days`,ru:`Последний {n} день | Последние {n} дня | Последние {n} дней`},requests:{en:`Requests`,ru:`Запросы`},messages:{en:`Messages`,ru:`Сообщения`},bytes:{en:`Data`,ru:`Данные`},action:{en:`Action`,ru:`Действие`},noUsage:{en:`No SQS calls in this period`,ru:`За этот период вызовов SQS не было`},noUsageText:{en:`Send a message to any queue, and it is counted here within seconds.`,ru:`Отправьте сообщение в любую очередь, и через несколько секунд оно будет учтено.`}}),_=e=>`'${e.replaceAll(`'`,`'\\''`)}'`,v=e=>JSON.stringify(e),y={"AWS CLI":({accessKey:e,secretKey:t,endpoint:n})=>`export AWS_ACCESS_KEY_ID=${_(e)}
+export AWS_SECRET_ACCESS_KEY=${_(t)}
+export AWS_DEFAULT_REGION=us-east-1 AWS_REGION=us-east-1
+export AWS_ENDPOINT_URL=${_(n)}
+
+aws --endpoint-url "$AWS_ENDPOINT_URL" sqs list-queues`,Python:({accessKey:e,secretKey:t,endpoint:n})=>`import boto3
+
+sqs = boto3.client(
+    "sqs",
+    endpoint_url=${v(n)},
+    region_name="us-east-1",
+    aws_access_key_id=${v(e)},
+    aws_secret_access_key=${v(t)},
+)
+print(sqs.list_queues())`,JavaScript:({accessKey:e,secretKey:t,endpoint:n})=>`import { SQS } from "@aws-sdk/client-sqs";
+
+const sqs = new SQS({
+  endpoint: ${v(n)},
+  region: "us-east-1",
+  credentials: { accessKeyId: ${v(e)}, secretAccessKey: ${v(t)} },
+});
+console.log(await sqs.listQueues({}));`,Go:({accessKey:e,secretKey:t,endpoint:n})=>`client := sqs.New(sqs.Options{
+    BaseEndpoint: aws.String(${v(n)}),
+    Region:       "us-east-1",
+    Credentials:  credentials.NewStaticCredentialsProvider(${v(e)}, ${v(t)}, ""),
+})`,curl:({accessKey:e,secretKey:t,endpoint:n})=>`curl --user ${_(`${e}:${t}`)} ${_(`${n}/api/queues`)}`},m={class:`row`},x=[`aria-label`],S={class:`row push`},C=d({__name:`ClientSnippets`,props:{credentials:{}},setup(d){let h=r(`AWS CLI`),_=r(!1);return(r,v)=>(p(),e(a,null,[c(`div`,m,[n(c(`select`,{"onUpdate:modelValue":v[0]||=e=>h.value=e,class:`input fit`,"aria-label":t(g)(`client`)},[(p(!0),e(a,null,l(t(y),(t,n)=>(p(),e(`option`,{key:n},o(n),1))),128))],8,x),[[s,h.value]]),c(`label`,S,[n(c(`input`,{"onUpdate:modelValue":v[1]||=e=>_.value=e,type:`checkbox`},null,512),[[i,_.value]]),f(o(t(g)(`showSecret`)),1)])]),u(b,{text:t(y)[h.value](_.value?d.credentials:{...d.credentials,secretKey:`•`.repeat(16)}),copied:t(y)[h.value](d.credentials)},null,8,[`text`,`copied`])],64))}});export{g as n,C as t};
