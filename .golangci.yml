@@ -137,6 +137,7 @@ linters:
             - "!**/modules/platform/**"
             - "!**/modules/identity/**"
             - "!**/modules/billing/**"
+            - "!**/modules/audit/**"
             - "!**/modules/textparse/**"
             - "!**/modules/classify/**"
             - "!**/modules/queue/**"
@@ -162,6 +163,7 @@ linters:
         - G115 # flags every integer conversion, bounded or not
         - G204 # running PostgreSQL's programs is the job
         - G304 # the operator's settings name files
+        - G407 # takes the nil nonce that NewGCMWithRandomNonce demands for a fixed one
 
     nolintlint:
       require-explanation: true

@@ -44,7 +44,7 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 		OnFirstRun: func(first app.FirstRun) { fmt.Fprint(cmd.Root().Writer, welcome(settings, first)) },
 	})
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
-		return nil //nolint:nilerr // stopped while starting
+		return nil // stopped while starting
 	}
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 func welcome(settings *config.Config, first app.FirstRun) string {
 	password := first.Password + "\n            (shown only now; \"sluice user passwd\" sets a new one)"
 	if first.Password == "" {
-		password = "as set in SLUICE_ADMIN_PASSWORD" //nolint:gosec // printed in place of it
+		password = "as set in SLUICE_ADMIN_PASSWORD"
 	}
 	where, credentials := "another terminal", shellQuote(programName())+" credentials"
 	if settings.DataDir != config.DefaultDataDir() {

@@ -38,7 +38,7 @@ func (l *Log) List(ctx context.Context, tenantID uuid.UUID, query Query) (entrie
 	err = l.control.Read(ctx, func(ctx context.Context, conn postgres.Conn) error {
 		entries, err = db.New(conn).EntryListNewest(ctx, db.EntryListNewestParams{
 			TenantID: tenantID, ActionPrefix: query.ActionPrefix, Before: cmp.Or(query.Before, math.MaxInt64),
-			Skipped: int32(query.Offset), MaxEntries: int32(query.Limit), //nolint:gosec // the API clamps both
+			Skipped: int32(query.Offset), MaxEntries: int32(query.Limit),
 		})
 		if err == nil {
 			total, err = db.New(conn).EntryCount(ctx, tenantID, query.ActionPrefix)

@@ -38,5 +38,5 @@ func inRange(name string, value *int, low, high, fallback int32) (int32, error) 
 	if *value < int(low) || *value > int(high) {
 		return 0, invalidParameter("Value %d for parameter %s is invalid: it must be between %d and %d.", *value, name, low, high)
 	}
-	return int32(*value), nil //nolint:gosec // checked just above
+	return int32(*value), nil
 }

@@ -119,7 +119,7 @@ func (r *round) reportFirsts() {
 func (r *round) claimLeads(ctx context.Context, tx *postgres.Tx) ([]string, error) {
 	perGroup := slices.MaxFunc(r.receivers, func(a, b *receiver) int { return a.most - b.most }).most
 	pick, runs, err := pickGroups(ctx, tx, r.queue, db.GroupPickParams{
-		MaxMessages: r.wanted(), PerGroup: int32(perGroup), LastSeq: math.MaxInt64, //nolint:gosec // at most ten
+		MaxMessages: r.wanted(), PerGroup: int32(perGroup), LastSeq: math.MaxInt64,
 	})
 	if err != nil {
 		return nil, err

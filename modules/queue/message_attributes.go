@@ -1,7 +1,7 @@
 package queue
 
 import (
-	"crypto/md5" //nolint:gosec // SQS's checksum, not a protection
+	"crypto/md5"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -126,7 +126,7 @@ func digest(data []byte) string {
 	if len(data) == 0 {
 		return ""
 	}
-	sum := md5.Sum(data) //nolint:gosec // see the import
+	sum := md5.Sum(data)
 	return hex.EncodeToString(sum[:])
 }
 
@@ -147,7 +147,7 @@ func encodeAttributes(attributes []Attribute) (encoded []byte) {
 }
 
 func appendField[Text string | []byte](to []byte, field Text) []byte {
-	return append(binary.BigEndian.AppendUint32(to, uint32(len(field))), field...) //nolint:gosec // at most a message's size
+	return append(binary.BigEndian.AppendUint32(to, uint32(len(field))), field...)
 }
 
 var errDamagedAttributes = errors.New("the stored attributes are damaged")

@@ -76,7 +76,7 @@ func (r *round) run(ctx context.Context, tx *postgres.Tx) error {
 // wanted is the number of messages that would satisfy every receiver.
 func (r *round) wanted() (total int32) {
 	for _, receiver := range r.receivers {
-		total += int32(receiver.most) //nolint:gosec // at most ten
+		total += int32(receiver.most)
 	}
 	return total
 }

@@ -116,7 +116,7 @@ func (db *DB) DropTenant(ctx context.Context, tx *Tx, id uuid.UUID) error {
 func (db *DB) withSchemaLock(ctx context.Context, schema string, fn func(*sql.DB) error) error {
 	session := stdlib.OpenDB(*db.direct.Config().ConnConfig, stdlib.OptionAfterConnect(lockSchema(schema)))
 	session.SetMaxOpenConns(1)
-	defer session.Close() //nolint:errcheck // closing only releases the lock
+	defer session.Close()
 
 	if err := session.PingContext(ctx); err != nil {
 		return errUnavailable.Because(err)

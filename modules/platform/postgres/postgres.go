@@ -107,7 +107,7 @@ func newPool(ctx context.Context, url string, size int, pooled bool) (*pgxpool.P
 	if err != nil {
 		return nil, fmt.Errorf("read the database URL: %w", err)
 	}
-	config.MaxConns = int32(size) //nolint:gosec // a setting, checked on start
+	config.MaxConns = int32(size)
 	config.MaxConnLifetime = connectionLifetime
 	config.MaxConnLifetimeJitter = connectionLifetime / 5
 	config.MaxConnIdleTime = time.Minute

@@ -49,7 +49,7 @@ func unwrapDataKeys(ctx context.Context, tx *postgres.Tx, master MasterKeys) (ke
 			}
 			rotated = true
 		}
-		keys = append(keys, dataKey{id: uint16(row.ID), key: key}) //nolint:gosec // ids count from 1
+		keys = append(keys, dataKey{id: uint16(row.ID), key: key})
 	}
 	if rotated {
 		tx.Audit(postgres.Act{Action: "master_key.rotate"})

@@ -45,4 +45,5 @@ type TenantQueueItem struct {
 type TenantWaitingCopy struct {
 	ItemId string
 	Copy   []byte
+	Id     int64
 }

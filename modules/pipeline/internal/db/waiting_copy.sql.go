@@ -19,7 +19,7 @@ func (q *Queries) WaitingCopyAdd(ctx context.Context, itemIds []string, copies [
 }
 
 const waitingCopyTake = `-- name: WaitingCopyTake :many
-DELETE FROM tenant."WaitingCopies" WHERE "ItemId" = ANY($1::text[]) RETURNING "ItemId", "Copy"
+DELETE FROM tenant."WaitingCopies" WHERE "ItemId" = ANY($1::text[]) RETURNING "ItemId", "Copy", "Id"
 `
 
 func (q *Queries) WaitingCopyTake(ctx context.Context, itemIds []string) ([]TenantWaitingCopy, error) {
@@ -31,7 +31,7 @@ func (q *Queries) WaitingCopyTake(ctx context.Context, itemIds []string) ([]Tena
 	var items []TenantWaitingCopy
 	for rows.Next() {
 		var i TenantWaitingCopy
-		if err := rows.Scan(&i.ItemId, &i.Copy); err != nil {
+		if err := rows.Scan(&i.ItemId, &i.Copy, &i.Id); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

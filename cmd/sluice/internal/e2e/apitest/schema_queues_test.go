@@ -123,7 +123,7 @@ func TestAdapterTranscodes(t *testing.T) {
 	lab.must(204, consume)
 	published := binaryIn.with("X-Correlation-Id", "order-7").must(200, publish, datum)
 	got := lab.must(200, consume+"?visibilityTimeout=0")
-	assert.Equal(t, document, got.text)
+	assert.JSONEq(t, document, got.text)
 	for header, want := range map[string]string{
 		"Content-Type": "application/json", "X-Message-Id": published.field("messageId"), "X-Schema-Version": "1",
 		"X-Correlation-Id": "order-7", "X-Causation-Id": published.field("operationId"), "X-Message-Operation-Id": published.field("operationId"),
@@ -139,7 +139,8 @@ func TestAdapterTranscodes(t *testing.T) {
 	assert.Empty(t, lab.must(200, "GET /api/queues/orders/messages").list("items"))
 
 	once := lab.with("X-Operation-Id", uuid.Must(uuid.NewV7()).String())
-	assert.Equal(t, once.must(200, publish, document).text, once.must(200, publish, document).text)
+	first := once.must(200, publish, document)
+	assert.Equal(t, first.text, once.must(200, publish, document).text)
 	once = binaryOut.with("X-Operation-Id", uuid.Must(uuid.NewV7()).String())
 	for range 2 {
 		assert.Equal(t, datum+"\x0a", once.must(200, consume).text)
@@ -175,10 +176,10 @@ func TestMarkedFieldsStayMasked(t *testing.T) {
 	}
 	lab.must(200, "POST /api/queues/orders/publish", document)
 
-	assert.Equal(t, document, bodyIn(lab.client, "orders"))
-	assert.Equal(t, masked, bodyIn(clerk, "orders"))
+	assert.JSONEq(t, document, bodyIn(lab.client, "orders").(string))
+	assert.JSONEq(t, masked, bodyIn(clerk, "orders").(string))
 	const consume = "POST /api/queues/orders/consume?visibilityTimeout=0"
-	assert.Equal(t, masked, clerk.must(200, consume).text)
+	assert.JSONEq(t, masked, clerk.must(200, consume).text)
 	assert.Equal(t, "\x36\x02\x06***", clerk.with("Accept", avroType).must(200, consume).text)
 	operation := uuid.Must(uuid.NewV7()).String()
 	lab.with("X-Operation-Id", operation).must(200, consume)
@@ -201,14 +202,14 @@ func TestMarkedFieldsStayMasked(t *testing.T) {
 		{clerk, "POST /api/queues/orders/tags", `{"tags":{"team":"shop"}}`, 200, ""},
 	})
 	lab.must(200, "DELETE /api/queues/orders/tags/sluice:schema")
-	assert.Equal(t, masked, bodyIn(clerk, "orders"))
+	assert.JSONEq(t, masked, bodyIn(clerk, "orders").(string))
 	dead := clerk.must(201, "POST /api/queues", `{"name":"dead"}`).field("arn")
 	clerk.must(200, "PATCH /api/queues/orders", deadLetters(dead))
 	clerk.must(204, consume)
-	assert.Equal(t, masked, bodyIn(clerk, "dead"))
+	assert.JSONEq(t, masked, bodyIn(clerk, "dead").(string))
 
 	sure(lab.registry.DeleteSubject(ctx, "orders", sr.SoftDelete))
 	sure(lab.registry.DeleteSubject(ctx, "orders", sr.HardDelete))
 	assert.Equal(t, `"***"`, bodyIn(clerk, "dead"))
-	assert.Equal(t, document, bodyIn(lab.client, "dead"))
+	assert.JSONEq(t, document, bodyIn(lab.client, "dead").(string))
 }

@@ -97,7 +97,7 @@ func TestDashboardAndAlertsNameRealMetrics(t *testing.T) {
 			if strings.HasPrefix(name, "sluice:") {
 				assert.Contains(t, rules, "record: "+name+"\n")
 			} else {
-				assert.True(t, strings.Contains(string(scraped), "\n"+name), "no metric %s", name)
+				assert.Contains(t, string(scraped), "\n"+name)
 			}
 		}
 	}
