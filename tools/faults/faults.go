@@ -101,16 +101,14 @@ func slowConnections(w *workload, n *node) {
 	n.front.heal()
 }
 
-// dropListeners ends the sessions that wait for notifications, Sluice's and River's, and sees that the nodes' return.
+// dropListeners ends the sessions that wait for notifications, Sluice's and River's, and sees
+// that the nodes' return. A listener that has had a quiet spell shows its ping as its last query.
 func dropListeners(w *workload, _ *node) {
 	database := w.lab.database
-	awaitListeners := func(since string) {
-		w.lab.await("both nodes to listen", func() bool {
-			return database.count(`SELECT count(*) FROM pg_stat_activity WHERE query = 'LISTEN sluice' AND backend_start > '`+since+`'`) >= len(w.lab.nodes)
-		})
-	}
-	awaitListeners("-infinity")
-	dropped := time.Now().Format(time.RFC3339Nano)
-	database.exec(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'LISTEN %'`)
-	awaitListeners(dropped)
+	w.lab.await("both nodes to listen again", func() bool {
+		dropped := time.Now().Format(time.RFC3339Nano)
+		database.exec(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'LISTEN %' OR query = '-- ping'`)
+		w.lab.sleep(2 * time.Second)
+		return database.count(`SELECT count(*) FROM pg_stat_activity WHERE query = 'LISTEN sluice' AND backend_start > '`+dropped+`'`) >= len(w.lab.nodes)
+	})
 }

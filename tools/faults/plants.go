@@ -54,7 +54,10 @@ var planted = []plant{
 		sql: `ALTER TABLE "Messages" ALTER "Seq" SET INCREMENT BY 10;` +
 			trigger("BEFORE INSERT", "Messages", `IF NEW."DedupId" IS NOT NULL AND NEW."Seq" % 97 = 0 THEN NEW."Seq" = NEW."Seq" + 15; END IF`),
 	},
-	{breaks: ruleOnce, bug: "operation ids are not stored", sql: trigger("BEFORE INSERT", "Operations", `RETURN NULL`)},
+	{
+		breaks: ruleOnce, bug: "the queues' operation ids are not stored",
+		sql: trigger("BEFORE INSERT", "Operations", `IF NEW."Sealed" <> '' THEN RETURN NULL; END IF`),
+	},
 	{
 		breaks: ruleOutcome, bug: "a reject is dropped",
 		sql: trigger("BEFORE INSERT", "RejectedItems", `IF NEW."Stage" = 'length' THEN RETURN NULL; END IF`),

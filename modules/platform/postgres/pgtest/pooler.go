@@ -26,6 +26,7 @@ listen_port = 6432
 auth_type = any
 pool_mode = transaction
 server_round_robin = 1
+server_login_retry = 1
 default_pool_size = 12
 max_client_conn = 500
 `
