@@ -45,7 +45,7 @@ test-pgbouncer: postgres ## Run the tests of the SQS API and /api through PgBoun
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9]*' cmd modules | while IFS=': ' read -r file _ target; do \
-		echo "$$file $$target"; go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; done
+		echo "$$file $$target"; go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x || exit; done
 
 lint: $(TOOLS)/golangci-lint lint-js lint-web ## Lint the Go, JavaScript and TypeScript code
 	$(TOOLS)/golangci-lint run
