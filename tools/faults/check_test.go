@@ -7,9 +7,11 @@ import (
 	"time"
 )
 
-func during(start, end time.Duration) span { return span{start * time.Second, end * time.Second} }
+func during(start, end int) span {
+	return span{time.Duration(start) * time.Second, time.Duration(end) * time.Second}
+}
 
-func deleted(start, end time.Duration) []deletion { return []deletion{{during(start, end), true}} }
+func deleted(start, end int) []deletion { return []deletion{{during(start, end), true}} }
 
 // sound has a standard message that was dropped once, two FIFO messages and a post.
 func sound() *history {
@@ -29,7 +31,7 @@ func sound() *history {
 	return h
 }
 
-func again(h *history, start, end time.Duration) {
+func again(h *history, start, end int) {
 	h.deliveries = append(h.deliveries, &delivery{span: during(start, end), queue: standardQueue, body: "a", id: "A", count: 3})
 }
 

@@ -71,7 +71,7 @@ func children(parent int) (pids []int) {
 
 // command prepares a program that inherits no settings, and dies if this one does.
 func (l *lab) command(path string, args ...string) *exec.Cmd {
-	cmd := exec.Command(path, args...) //nolint:noctx // the cleanups end it, children included
+	cmd := exec.Command(path, args...) //nolint:noctx,gosec // the developer names the program, and the cleanups end it
 	cmd.Dir, cmd.Env = l.dir, []string{"PATH=" + os.Getenv("PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	return cmd

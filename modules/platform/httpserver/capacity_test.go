@@ -204,3 +204,21 @@ func TestLargeBodiesTakeTurns(t *testing.T) {
 	assert.Equal(t, http.StatusOK, <-waiting)
 	c.await("all memory is given back", func() bool { return c.capacity.inUse(memory) == 0 })
 }
+
+// BenchmarkExchange is what the limits add to a small request.
+func BenchmarkExchange(b *testing.B) {
+	conn := &connection{capacity: newCapacity(Limits{Connections: 16, Bytes: mebibyte}, nil)}
+	r, _ := http.NewRequestWithContext(withConnection(b.Context(), conn), http.MethodPost, "/", nil)
+	body, buffer, started := strings.NewReader(""), make([]byte, 512), time.Now()
+	text, closer := string(buffer), io.NopCloser(body)
+	var e exchange
+	b.ReportAllocs()
+	for b.Loop() {
+		body.Reset(text)
+		r.Body = closer
+		e.begin(r, started)
+		_, _ = r.Body.Read(buffer)
+		_, _ = e.write(io.Discard, buffer)
+		e.end()
+	}
+}
