@@ -50,11 +50,12 @@ type Service struct {
 func New(config Config) *Service {
 	// The outbox does the retrying. The client's own would double a message whose answer was lost.
 	once := outbound.Config{Attempts: 1, NoRedirects: true, RequestTimeout: callTimeout}
+	once.Account = func(r *http.Request) string { return r.URL.Path } // a bot's token, or a hook's own path
 	telegram, webhooks := once, once
 	telegram.Proxy, webhooks.Guard = config.TelegramProxy, outbound.NewGuard(config.OutboundAllow)
 
 	s := &Service{config: config, telegram: outbound.New(telegram), webhooks: outbound.New(webhooks)}
-	config.Jobs.Register(choreSend, s.sendDue)
+	config.Jobs.RegisterWaiting(choreSend, s.sendDue)
 	config.Kanban.Observe(boardObserver{})
 	return s
 }

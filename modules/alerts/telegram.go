@@ -51,7 +51,7 @@ func (s *Service) sendToTelegram(ctx context.Context, to address, text string) o
 	if parsed.OK {
 		return result
 	}
-	result.cause = explainTelegram(reply.StatusCode, quotable(cmp.Or(parsed.Description, reply.Status)))
+	result.cause = explainTelegram(reply.StatusCode, quotable(strings.ReplaceAll(cmp.Or(parsed.Description, reply.Status), to.BotToken, "…")))
 	result.refused = reply.StatusCode == http.StatusBadRequest && !isChatClosed(reply.StatusCode, parsed.Description)
 	result.wait = max(result.wait, min(time.Duration(parsed.Parameters.RetryAfter)*time.Second, maxRetryAfter))
 	if parsed.Parameters.MovedTo != 0 {

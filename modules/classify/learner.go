@@ -18,6 +18,9 @@ import (
 // A label that passes mostLessons is cut back to keptLessons. The gap makes that rare, since every node then starts over.
 const mostLessons, keptLessons = 2500, 2000
 
+// The same for all of a tenant's lessons, which bounds its model's memory.
+const mostLessonsInAll, keptLessonsInAll = 20_000, 18_000
+
 // Learner keeps each tenant's lessons in PostgreSQL, and the models made of them in memory.
 type Learner struct{ models modelCache }
 
@@ -69,13 +72,17 @@ func (*Learner) TeachTx(ctx context.Context, tx *postgres.Tx, lessons []bayes.Le
 		return err
 	}
 	crowded, err := q.LessonCrowdedLabels(ctx, slices.Compact(slices.Sorted(slices.Values(rows.Labels))), mostLessons)
-	if err != nil || len(crowded) == 0 {
+	if err != nil {
 		return err
 	}
 	for _, label := range crowded {
 		if err := q.LessonTrim(ctx, label, keptLessons); err != nil {
 			return err
 		}
+	}
+	trimmed, err := q.LessonTrimAll(ctx, mostLessonsInAll, keptLessonsInAll)
+	if err != nil || len(crowded) == 0 && trimmed == 0 {
+		return err
 	}
 	return q.ModelNewEpoch(ctx)
 }

@@ -33,7 +33,10 @@ type LLM struct {
 
 // NewLLM returns the client of every tenant. Allowed are the private networks that it may reach.
 func NewLLM(keyring *secrets.Keyring, allowed []netip.Prefix) *LLM {
-	return &LLM{keyring, outbound.New(outbound.Config{Guard: outbound.NewGuard(allowed), NoRedirects: true, RequestTimeout: callTimeout})}
+	return &LLM{keyring, outbound.New(outbound.Config{
+		Guard: outbound.NewGuard(allowed), NoRedirects: true, RequestTimeout: callTimeout,
+		Account: func(r *http.Request) string { return r.Header.Get("Authorization") },
+	})}
 }
 
 // loadSettings returns nil if the tenant has no LLM.

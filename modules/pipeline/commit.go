@@ -16,6 +16,8 @@ const (
 	// attempts is how often an item is tried alone before it becomes an error reject.
 	attempts      = 3
 	commitTimeout = 30 * time.Second
+	// commitsAtOnce leaves most of the pool to requests, however many tenants have a backlog.
+	commitsAtOnce = 6
 )
 
 // settle stores a batch's outcomes. A batch that fails is halved until the item at
@@ -53,6 +55,8 @@ func isItemsFault(err error) bool {
 // commit moves the undecided items on and removes the others from the queue, and
 // in the same transaction stores the outcomes of those that it found there.
 func (p *pass) commit(ctx context.Context, held lease, items []*item) error {
+	p.service.commits <- struct{}{}
+	defer func() { <-p.service.commits }()
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
 	return p.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {

@@ -57,6 +57,7 @@ type CardHook func(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, 
 
 // Service is the pipeline of every tenant.
 type Service struct {
+	commits   chan struct{} // holds a token for each batch being stored
 	outcomes  *prometheus.CounterVec
 	config    Config
 	cardHooks []CardHook
@@ -67,8 +68,9 @@ type Service struct {
 // New returns the pipeline, joined to its neighbours.
 func New(config Config) *Service {
 	s := &Service{config: config, watchers: newWatchers(config.DB.Bus()), outcomes: newOutcomeCounter(config.Metrics)}
+	s.commits = make(chan struct{}, commitsAtOnce)
 	if config.PumpInterval > 0 {
-		config.Jobs.Register(chorePump, s.pump)
+		config.Jobs.RegisterWaiting(chorePump, s.pump)
 	}
 	config.Jobs.Register(choreStorage, s.tidy)
 	config.Kanban.Observe(kanbanObserver{s})

@@ -35,7 +35,7 @@ func newReceiptSigner(key []byte) *receiptSigner {
 
 func (s *receiptSigner) sign(q *queue, r receipt) string {
 	payload := make([]byte, 0, receiptHeadSize+len(r.group)+receiptMACSize)
-	payload = binary.BigEndian.AppendUint64(payload, uint64(r.seq))  
+	payload = binary.BigEndian.AppendUint64(payload, uint64(r.seq))
 	payload = binary.BigEndian.AppendUint32(payload, uint32(r.count))
 	payload = append(payload, r.group...)
 	return handleEncoding.EncodeToString(append(payload, s.mac(q, payload)...))
@@ -49,7 +49,7 @@ func (s *receiptSigner) verify(q *queue, handle string) (receipt, error) {
 		signed, err := handleEncoding.DecodeString(handle)
 		if end := len(signed) - receiptMACSize; err == nil && end >= receiptHeadSize && hmac.Equal(signed[end:], s.mac(q, signed[:end])) {
 			return receipt{
-				seq:   int64(binary.BigEndian.Uint64(signed)),    
+				seq:   int64(binary.BigEndian.Uint64(signed)),
 				count: int32(binary.BigEndian.Uint32(signed[8:])),
 				group: string(signed[receiptHeadSize:end]),
 			}, nil

@@ -108,6 +108,7 @@ type importRun struct {
 
 	batch                   []pipeline.Post
 	bytesRead, flushedBytes int64
+	batchText               int64 // in bytes, which also bounds the posts that come from the spool
 	flushedAt               time.Time
 	storeErr                error
 
@@ -133,6 +134,7 @@ func (r *importRun) add(ctx context.Context, post pipeline.Post, interrupted err
 		post.SourceID, post.KeepOld = r.id, r.file.KeepOld
 		r.batch = append(r.batch, post)
 		r.posts++
+		r.batchText += int64(len(post.Text))
 		if !post.MsgAt.IsZero() && post.MsgAt.Before(r.horizon) {
 			r.seen.Old++
 		}
@@ -143,7 +145,7 @@ func (r *importRun) add(ctx context.Context, post pipeline.Post, interrupted err
 	if interrupted != nil {
 		return fault.Translated(fault.Invalid, "interrupted", interruptedText)
 	}
-	if len(r.batch) < batchPosts && r.bytesRead-r.flushedBytes < batchBytes && time.Since(r.flushedAt) < batchTime {
+	if len(r.batch) < batchPosts && max(r.batchText, r.bytesRead-r.flushedBytes) < batchBytes && time.Since(r.flushedAt) < batchTime {
 		return nil
 	}
 	return r.flush(ctx)
@@ -154,6 +156,7 @@ func (r *importRun) add(ctx context.Context, post pipeline.Post, interrupted err
 func (r *importRun) flush(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
+	r.batchText = 0
 	var counts ImportCounts
 	for range deadlockAttempts {
 		counts = r.seen
@@ -190,7 +193,7 @@ func (r *importRun) explain(err error) error {
 	}
 	return fault.Translated(fault.Invalid, cause.Code, i18n.T(
 		"%s. Всё, что было до этого, сохранено: прочитано %d, в очереди %d", "%s. All before that is kept: %d read, %d queued",
-	).With(i18n.Text{RU: cause.Russian, EN: cause.Message}, r.committed.Read, r.committed.Queued))
+	).With(cause.Text(), r.committed.Read, r.committed.Queued))
 }
 
 func (r *importRun) hint(ctx context.Context, days int) string {

@@ -16,11 +16,12 @@ const maxURLBytes = 2000
 var (
 	pastedWord = regexp.MustCompile(`[^\s\p{Z}\p{Cf}"<>«»|]+`)
 	// nextEntry finds where a comma or Markdown's "](" parts two entries. A URL may hold commas of its own.
-	nextEntry  = regexp.MustCompile(`[,;]+(@|(?i:https?://|t\.me/))|\]\(`)
-	listMarker = regexp.MustCompile(`^(\d{1,4}[.)]|[^\pL\d@]+)$`)
-	bareSite   = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}(:\d+)?/|^(?i:www\.)|^[\w-]+\.t\.me$`)
-	userInfo   = regexp.MustCompile(`//[^/]*@`)
-	tokenLike  = regexp.MustCompile(`^(?:bot)?\d{5,}:[\w-]+$`)
+	nextEntry       = regexp.MustCompile(`[,;]+(@|(?i:https?://|t\.me/))|\]\(`)
+	listMarker      = regexp.MustCompile(`^(\d{1,4}[.)]|[^\pL\d@]+)$`)
+	bareSite        = regexp.MustCompile(`^[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}(:\d+)?/|^(?i:www\.)|^[\w-]+\.t\.me$`)
+	userInfo        = regexp.MustCompile(`//[^/]*@`)
+	secretParameter = regexp.MustCompile(`(?i)([?&][\w-]*(?:token|key|secret|auth|password|signature)=)[^&#]+`)
+	tokenLike       = regexp.MustCompile(`^(?:bot)?\d{5,}:[\w-]+$`)
 
 	errBadURL = &fetch.Error{Code: "bad_address", Lasting: true, Message: i18n.T(
 		"Адрес ленты начинается с http:// или https:// и не длиннее %d байт", "A feed's address begins with http:// or https://, and has at most %d bytes").With(maxURLBytes)}
@@ -102,12 +103,18 @@ func (c *candidate) setURL(written string) {
 		return
 	}
 	link.Host, link.Fragment = strings.ToLower(link.Host), ""
-	if c.secret = ""; link.User != nil {
-		c.secret, link.User = link.String(), nil
+	whole := link.String()
+	link.User = nil
+	c.address = withoutTokens(link.String())
+	if c.key, c.secret = c.address, ""; whole != c.address {
+		c.secret = whole
 	}
-	c.key, c.address = link.String(), link.String()
 }
 
 func withoutPassword(written string) string {
-	return ingress.Cut(userInfo.ReplaceAllString(written, "//"), maxNameLength)
+	return ingress.Cut(withoutTokens(userInfo.ReplaceAllString(written, "//")), maxNameLength)
+}
+
+func withoutTokens(address string) string {
+	return secretParameter.ReplaceAllString(address, "${1}…")
 }

@@ -44,3 +44,14 @@ func FuzzParsePaste(f *testing.F) {
 		}
 	})
 }
+
+func TestAFeedsSecretsAreSetApart(t *testing.T) {
+	t.Parallel()
+	for pasted, shown := range map[string]string{
+		"https://ann:hunter2@jobs.example/rss?tag=go":       "https://jobs.example/rss?tag=go",
+		"https://jobs.example/rss?api_key=hunter2&tag=go":   "https://jobs.example/rss?api_key=…&tag=go",
+		"https://jobs.example/rss?keyword=go&Token=hunter2": "https://jobs.example/rss?keyword=go&Token=…",
+	} {
+		assert.Equal(t, &candidate{input: shown, kind: KindFeed, key: shown, address: shown, secret: pasted}, parseEntry(pasted))
+	}
+}

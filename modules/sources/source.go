@@ -184,8 +184,9 @@ func (s *Service) Change(ctx context.Context, scope *postgres.Scope, id string, 
 		if row.Kind != KindBot || telegram.BotID(token) != row.Key {
 			return Source{}, invalid(i18n.T("token: это не токен этого бота; другого бота добавьте отдельно", "token: not one of this bot; add another bot as a source of its own"))
 		}
-		if _, err := s.bots.Handle(ctx, token); isLasting(err) {
-			return Source{}, refusalOf(err)
+		bot := botCandidate(token)
+		if s.checkAll(ctx, []*candidate{bot}, nil); bot.refusal != nil {
+			return Source{}, refusalOf(bot.refusal)
 		}
 		params.Secret = s.seal(scope, id, token)
 	}

@@ -3,16 +3,11 @@ package sources
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"sluice/modules/kanban"
 	"sluice/modules/pipeline"
 	"sluice/modules/platform/fault"
-	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/queue"
@@ -32,13 +27,7 @@ const (
 	messagesPerTake = 50
 	// queueRest is the longest wait for messages that no send announces, such as those sent in SQL.
 	queueRest = 2 * time.Second
-
-	// cardGroup keeps all cards in order on a FIFO queue.
-	cardGroup = "cards"
 )
-
-// notInSQS are the two characters that JSON leaves bare and SQS refuses.
-var notInSQS = strings.NewReplacer("\ufffe", `\ufffe`, "\uffff", `\uffff`)
 
 // readQueues is the chore that moves messages from the queues tagged "in" to the pipeline.
 func (s *Service) readQueues(ctx context.Context, scope *postgres.Scope) (again time.Duration, err error) {
@@ -127,34 +116,4 @@ func (s *Service) take(ctx context.Context, scope *postgres.Scope, source db.Sou
 		return db.New(tx).PollSucceeded(ctx, int64(len(posts)), source.Id)
 	})
 	return wait, err
-}
-
-// publishCards sends new cards to the queues tagged "out", in the transaction that stores
-// them. A card that a queue refuses is not made: its post becomes a reject that says why.
-func (s *Service) publishCards(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, cards []kanban.Card) error {
-	names, err := s.config.Queues.Tagged(ctx, tx, pipelineTag, tagOut)
-	if err != nil || len(names) == 0 {
-		return err
-	}
-	messages := make([]queue.Outgoing, len(cards))
-	for i := range cards {
-		body, err := json.Marshal(cards[i])
-		if err != nil {
-			return err
-		}
-		messages[i] = queue.Outgoing{
-			Body: notInSQS.Replace(string(body)), GroupID: new(cardGroup), DeduplicationID: &cards[i].ID, Lineage: cards[i].Lineage,
-		}
-	}
-	for _, name := range names {
-		refusals, err := s.config.Queues.SendTx(ctx, tx, scope, name, messages)
-		if err != nil {
-			return fmt.Errorf("send cards to the queue %s: %w", name, err)
-		}
-		if refusal := cmp.Or(refusals...); refusal != nil {
-			return fault.Translated(fault.Invalid, "card_refused",
-				i18n.T("очередь %s не приняла карточку: %s", "the queue %s refused the card: %s").With(name, fault.From(refusal).Message))
-		}
-	}
-	return nil
 }

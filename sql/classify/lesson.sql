@@ -26,6 +26,10 @@ DELETE FROM tenant."Lessons" l WHERE l."Label" = @label AND l."TextHash" IN (
     SELECT k."TextHash" FROM tenant."Lessons" k WHERE k."Label" = @label
     ORDER BY least(abs(k."Weight"), 100) DESC, k."Version" DESC OFFSET @kept::int);
 
+-- name: LessonTrimAll :execrows
+DELETE FROM tenant."Lessons" l WHERE (SELECT count(*) FROM tenant."Lessons") > @most::int AND (l."Label", l."TextHash") IN (
+    SELECT k."Label", k."TextHash" FROM tenant."Lessons" k ORDER BY least(abs(k."Weight"), 100) DESC, k."Version" DESC OFFSET @kept::int);
+
 -- name: LessonDeleteLabel :exec
 DELETE FROM tenant."Lessons" WHERE "Label" = @label;
 

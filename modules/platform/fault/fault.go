@@ -56,6 +56,9 @@ func (e *Error) Because(cause error) *Error {
 	return &wrapped
 }
 
+// Text returns the message in both languages.
+func (e *Error) Text() i18n.Text { return i18n.Text{RU: e.Russian, EN: e.Message} }
+
 func (e *Error) Error() string {
 	if e.cause == nil {
 		return e.Message

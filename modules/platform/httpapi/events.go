@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"time"
 
@@ -14,9 +15,13 @@ import (
 const (
 	// eventStall drops a reader that has stopped. It is shorter than a shutdown's patience.
 	eventStall = 10 * time.Second
-	// eventStreamLife makes the client reconnect, and so show its login again.
+	// eventStreamLife makes the client reconnect, which spreads streams over the nodes again.
 	eventStreamLife = 15 * time.Minute
+	// loginTrust is how long events go out on one check of the login.
+	loginTrust = time.Second
 )
+
+var errRightsChanged = errors.New("the caller's roles have changed")
 
 // Event is a server-sent event. Without a name it only keeps the connection alive.
 type Event struct {
@@ -39,7 +44,16 @@ func Events(g *Group, route Route, watch func(ctx context.Context, lastID string
 			c := humagin.Unwrap(request)
 			ctx, cancel := context.WithTimeout(request.Context(), eventStreamLife)
 			defer cancel()
-			err := watch(ctx, in.LastID, func(event Event) error { return writeEvent(c, event) })
+			checked := time.Now()
+			err := watch(ctx, in.LastID, func(event Event) error {
+				if time.Since(checked) > loginTrust {
+					if err := g.checkAgain(c); err != nil {
+						return err
+					}
+					checked = time.Now()
+				}
+				return writeEvent(c, event)
+			})
 			switch {
 			case err == nil:
 			case !c.Writer.Written():
@@ -49,6 +63,20 @@ func Events(g *Group, route Route, watch func(ctx context.Context, lastID string
 			}
 		}}, nil
 	})
+}
+
+// checkAgain fails once the request's login is revoked, or has other roles.
+func (g *Group) checkAgain(c *gin.Context) error {
+	for _, guard := range g.guards {
+		passed, err := guard(c)
+		if err != nil {
+			return err
+		}
+		if passed.Value(actorKey{}) != c.Request.Context().Value(actorKey{}) {
+			return errRightsChanged
+		}
+	}
+	return nil
 }
 
 func writeEvent(c *gin.Context, event Event) error {

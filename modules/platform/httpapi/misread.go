@@ -37,7 +37,7 @@ var inRussian = strings.NewReplacer(
 // It names each cause and leaves out the offending value, which may be a secret.
 func misread(status int, message string, causes ...error) (problem *Problem, detail i18n.Text) {
 	if errors.Is(errors.Join(causes...), httpserver.ErrFull) {
-		return &Problem{Code: "unavailable", status: http.StatusServiceUnavailable}, i18n.Text{RU: httpserver.ErrFull.Russian, EN: httpserver.ErrFull.Message}
+		return &Problem{Code: "unavailable", status: http.StatusServiceUnavailable}, httpserver.ErrFull.Text()
 	}
 	switch status {
 	case http.StatusUnsupportedMediaType:

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"sluice/modules/platform/fault"
-	"sluice/modules/platform/i18n"
 )
 
 // Problem is the body of every error.
@@ -50,7 +49,7 @@ type retryHinter interface {
 // explain turns an error into what its caller may see, and logs what it may not.
 func (g *Group) explain(ctx context.Context, route string, err error) *Problem {
 	known := fault.From(err)
-	detail := i18n.Text{RU: known.Russian, EN: known.Message}.In(ctx)
+	detail := known.Text().In(ctx)
 	problem := &Problem{Detail: detail, Code: known.Code, status: statuses[known.Kind], header: http.Header{}}
 	switch known.Kind {
 	case fault.Internal:

@@ -36,6 +36,7 @@ const (
 	leaseTime        = 6 * time.Second
 	jobTimeout       = 3 * time.Minute // a chore may wait for a slow outside service
 	workersPerKind   = 8
+	waitingWorkers   = 64
 )
 
 // Chore does up to a [Slice] of one tenant's work, and returns how soon it
@@ -50,7 +51,7 @@ type Runner struct {
 	kinds   []string
 	logger  *slog.Logger
 
-	taskWorkers map[string]int
+	queueWorkers map[string]int // by River queue
 
 	woken        sync.Map // wakeKey → time.Time, when the chore is due
 	dispatching  sync.WaitGroup
@@ -59,7 +60,7 @@ type Runner struct {
 
 // New returns a runner that can leave hints at once, and works after [Runner.Start].
 func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
-	r := &Runner{db: database, workers: river.NewWorkers(), logger: logger, taskWorkers: map[string]int{}, stopDispatch: func() {}}
+	r := &Runner{db: database, workers: river.NewWorkers(), logger: logger, queueWorkers: map[string]int{}, stopDispatch: func() {}}
 	river.AddWorker(r.workers, &sweeper{runner: r, cursor: uuid.New()})
 
 	var err error
@@ -86,19 +87,21 @@ func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
 
 // Register names a chore. Call it before [Runner.Start].
 func (r *Runner) Register(kind string, chore Chore) {
-	r.kinds = append(r.kinds, kind)
+	r.kinds, r.queueWorkers[kind] = append(r.kinds, kind), workersPerKind
 	river.AddWorkerArgs(r.workers, choreArgs{kind: kind}, &choreWorker{runner: r, kind: kind, chore: chore})
+}
+
+// RegisterWaiting is Register for a chore that may wait long for an outside service.
+// It runs for many more tenants at once, so that the waiting ones hold up no other.
+func (r *Runner) RegisterWaiting(kind string, chore Chore) {
+	r.Register(kind, chore)
+	r.queueWorkers[kind] = waitingWorkers
 }
 
 // Start begins to work jobs, until [Runner.Stop].
 func (r *Runner) Start(ctx context.Context) error {
 	// With a River queue for each kind, a slow kind holds up no other, and a node never takes a kind it lacks.
-	for _, kind := range r.kinds {
-		if err := r.client.Queues().Add(kind, river.QueueConfig{MaxWorkers: workersPerKind}); err != nil {
-			return err
-		}
-	}
-	for kind, workers := range r.taskWorkers {
+	for kind, workers := range r.queueWorkers {
 		if err := r.client.Queues().Add(kind, river.QueueConfig{MaxWorkers: workers}); err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ func (a taskArgs) Kind() string { return a.kind }
 
 // RegisterTask names a task, of which a node runs up to workers at once. Call it before [Runner.Start].
 func (r *Runner) RegisterTask(kind string, workers int, task Task) {
-	r.taskWorkers[kind] = workers
+	r.queueWorkers[kind] = workers
 	river.AddWorkerArgs(r.workers, taskArgs{kind: kind}, river.WorkFunc(func(ctx context.Context, job *river.Job[taskArgs]) error {
 		if err := task(ctx, r.db.Tenant(job.Args.Tenant), job.Args.ID); !postgres.IsSchemaGone(err) {
 			return err

@@ -51,6 +51,9 @@ type Config struct {
 	BreakerErrorRate               float64
 	BreakerWindow, BreakerRest     time.Duration
 	BreakerMinCalls, BreakerProbes uint
+	// Account, if set, says whose account at the destination a call uses. Each has
+	// its own breaker, so that one tenant's spent quota does not cut off the others.
+	Account func(*http.Request) string
 }
 
 func (c Config) withDefaults() Config {
@@ -105,7 +108,11 @@ type transport struct {
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	breaker, _ := t.breakers.ComputeIfAbsent(request.URL.Scheme+"://"+request.URL.Host, func() (*breaker, bool) {
+	destination := request.URL.Scheme + "://" + request.URL.Host
+	if t.config.Account != nil {
+		destination += " " + t.config.Account(request)
+	}
+	breaker, _ := t.breakers.ComputeIfAbsent(destination, func() (*breaker, bool) {
 		return newBreaker(t.config), false
 	})
 	if !breaker.TryAcquirePermit() {

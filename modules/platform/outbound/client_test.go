@@ -158,6 +158,19 @@ func TestRequestTimeoutBoundsEachAttemptAndItsBody(t *testing.T) {
 	require.ErrorIs(t, err, context.DeadlineExceeded)
 }
 
+func TestEachAccountHasItsOwnBreaker(t *testing.T) {
+	t.Parallel()
+	m := newMock(t, statusInPath)
+	client := New(Config{Attempts: 1, BreakerMinCalls: 2, Account: func(r *http.Request) string { return r.URL.RawQuery }})
+	var err error
+	for range 3 {
+		_, err = call(t.Context(), client, m.URL+"/429?spent", nil)
+	}
+	require.ErrorIs(t, err, ErrBreakerOpen)
+	_, err = call(t.Context(), client, m.URL+"/200?other", nil)
+	require.NoError(t, err)
+}
+
 func TestBreaker(t *testing.T) {
 	t.Parallel()
 	// send reports whether all n calls were let through.

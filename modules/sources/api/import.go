@@ -7,7 +7,6 @@ import (
 
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/httpapi"
-	"sluice/modules/platform/i18n"
 	"sluice/modules/sources"
 )
 
@@ -53,7 +52,7 @@ func (h handlers) importFile(ctx context.Context, in *importInput) (*importOutpu
 	})
 	if fault.Is(err, fault.Invalid) {
 		cause := fault.From(err)
-		detail := i18n.Text{RU: cause.Russian, EN: cause.Message}.In(ctx)
+		detail := cause.Text().In(ctx)
 		return &importOutput{Status: http.StatusBadRequest, Body: Imported{ImportReport: report, Detail: detail, Code: cause.Code}}, nil
 	}
 	return &importOutput{Status: http.StatusOK, Body: Imported{OK: true, ImportReport: report}}, err

@@ -159,6 +159,19 @@ func (q *Queries) LessonTrim(ctx context.Context, label string, kept int32) erro
 	return err
 }
 
+const lessonTrimAll = `-- name: LessonTrimAll :execrows
+DELETE FROM tenant."Lessons" l WHERE (SELECT count(*) FROM tenant."Lessons") > $1::int AND (l."Label", l."TextHash") IN (
+    SELECT k."Label", k."TextHash" FROM tenant."Lessons" k ORDER BY least(abs(k."Weight"), 100) DESC, k."Version" DESC OFFSET $2::int)
+`
+
+func (q *Queries) LessonTrimAll(ctx context.Context, most int32, kept int32) (int64, error) {
+	result, err := q.db.Exec(ctx, lessonTrimAll, most, kept)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const modelAdvance = `-- name: ModelAdvance :one
 UPDATE tenant."Model" SET "Version" = "Version" + 1 RETURNING "Version"
 `

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/sync/semaphore"
 
 	"sluice/modules/pipeline"
 	"sluice/modules/platform/ingress"
@@ -20,15 +21,19 @@ import (
 // remembered is how many items are still known after they have left the feed, in case they come back.
 const remembered = 1000
 
+// largeAtOnce bounds a node's memory: parsing a feed takes several times its size.
+const largeAtOnce = 4
+
 // Reader fetches feeds.
 type Reader struct {
 	client  *http.Client
 	cleaner *ingress.Cleaner
+	large   *semaphore.Weighted
 }
 
 // NewReader returns a reader that reaches only the addresses that guard allows.
 func NewReader(guard *outbound.Guard, cleaner *ingress.Cleaner) *Reader {
-	return &Reader{client: fetch.NewClient(outbound.Config{Guard: guard}), cleaner: cleaner}
+	return &Reader{client: fetch.NewClient(outbound.Config{Guard: guard}), cleaner: cleaner, large: semaphore.NewWeighted(largeAtOnce)}
 }
 
 // Cursor lists the items that have been read, the latest last. Feeds keep no
@@ -42,6 +47,8 @@ type Cursor struct {
 // Read returns a feed with only the posts that the cursor has not seen. With an
 // error, they are those before the fault, and next covers them.
 func (r *Reader) Read(ctx context.Context, address string, cursor Cursor) (feed Feed, next Cursor, err error) {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
 	answer, err := r.get(ctx, address, cursor)
 	if err != nil || answer.Status == http.StatusNotModified {
 		return feed, cursor, err
@@ -55,6 +62,8 @@ func (r *Reader) Read(ctx context.Context, address string, cursor Cursor) (feed 
 
 // Find returns the address and the title of the feed at an address, or of the one that a page there names.
 func (r *Reader) Find(ctx context.Context, address string) (found, title string, err error) {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
 	for hops := 0; ; hops++ {
 		answer, err := r.get(ctx, address, Cursor{})
 		if err != nil {
@@ -70,6 +79,7 @@ func (r *Reader) Find(ctx context.Context, address string) (found, title string,
 	}
 }
 
+// get keeps a large answer's place until ctx ends, which covers its parsing.
 func (r *Reader) get(ctx context.Context, address string, cursor Cursor) (fetch.Answer, error) {
 	header := http.Header{"Accept": {"application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.5"}}
 	if cursor.ETag != "" {
@@ -78,7 +88,13 @@ func (r *Reader) get(ctx context.Context, address string, cursor Cursor) (fetch.
 	if cursor.LastModified != "" {
 		header.Set("If-Modified-Since", cursor.LastModified)
 	}
-	answer, err := fetch.Get(ctx, r.client, address, header)
+	answer, err := fetch.GetAdmitting(ctx, r.client, address, header, func(call context.Context) error {
+		err := r.large.Acquire(call, 1)
+		if err == nil {
+			context.AfterFunc(ctx, func() { r.large.Release(1) })
+		}
+		return err
+	})
 	if err == nil && answer.Status != http.StatusOK && answer.Status != http.StatusNotModified {
 		err = answer.Unexpected()
 	}

@@ -20,7 +20,8 @@ import (
 
 const (
 	// maxBodyBytes caps an answer, once unpacked.
-	maxBodyBytes = 10 << 20
+	maxBodyBytes   = 10 << 20
+	largeBodyBytes = 256 << 10
 
 	// Timeout bounds a call with all its attempts.
 	Timeout = 20 * time.Second
@@ -57,6 +58,11 @@ type Answer struct {
 
 // Get calls a URL. Any status is an answer.
 func Get(ctx context.Context, client *http.Client, address string, header http.Header) (Answer, error) {
+	return GetAdmitting(ctx, client, address, header, func(context.Context) error { return nil })
+}
+
+// GetAdmitting is Get that calls admit before it reads a large body.
+func GetAdmitting(ctx context.Context, client *http.Client, address string, header http.Header, admit func(context.Context) error) (Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
@@ -73,7 +79,12 @@ func Get(ctx context.Context, client *http.Client, address string, header http.H
 	}
 	defer response.Body.Close()
 
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxBodyBytes+1))
+	body, err := io.ReadAll(io.LimitReader(response.Body, largeBodyBytes))
+	if err == nil && len(body) == largeBodyBytes {
+		if err = admit(ctx); err == nil {
+			body, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(body), response.Body), maxBodyBytes+1))
+		}
+	}
 	switch {
 	case err != nil:
 		return Answer{}, unreachable(request.URL.Host, err)
@@ -89,7 +100,7 @@ func (a Answer) Text() ([]byte, error) {
 	decoded, err := ingress.Decode(bytes.NewReader(a.Body), params["charset"])
 	if err != nil {
 		known := fault.From(err)
-		return nil, &Error{Code: known.Code, Lasting: true, Message: i18n.Text{RU: known.Russian, EN: known.Message}}
+		return nil, &Error{Code: known.Code, Lasting: true, Message: known.Text()}
 	}
 	return io.ReadAll(decoded)
 }

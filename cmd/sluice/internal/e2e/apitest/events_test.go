@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -75,4 +76,16 @@ func TestEventsReachEveryNodeAndOnlyTheirTenant(t *testing.T) {
 	for _, missed := range jobs(60)[2:] {
 		assert.Equal(t, missed, resumed().data["sourceMsg"])
 	}
+}
+
+func TestAStreamEndsWithItsLogin(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.must(201, "POST /api/users", credentials("ann", password))
+	ann := anonymous(t, d.server).login("ann", password)
+	next := ann.watch()
+	require.Less(t, ann.do("POST /api/auth/logout").status, 300)
+	time.Sleep(1100 * time.Millisecond) // a check of the login holds for a second
+	d.card(job(0))
+	assert.Equal(t, event{}, next())
 }
