@@ -44,7 +44,7 @@ export function teardown(queue) {
 }
 
 /**
- * Signs by hand: k6"s own AWS library is loaded from the internet.
+ * Signs by hand: k6's own AWS library is loaded from the internet.
  * @param {string} action
  * @param {object} input
  */
