@@ -59,7 +59,7 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 func welcome(settings *config.Config, first app.FirstRun) string {
 	password := first.Password + "\n            (shown only now; \"sluice user passwd\" sets a new one)"
 	if first.Password == "" {
-		password = "as set in SLUICE_ADMIN_PASSWORD"
+		password = "as set in SLUICE_ADMIN_PASSWORD" //nolint:gosec // the name of a setting
 	}
 	where, credentials := "another terminal", shellQuote(programName())+" credentials"
 	if settings.DataDir != config.DefaultDataDir() {

@@ -1,7 +1,7 @@
 package queue
 
 import (
-	"crypto/md5"
+	"crypto/md5" //nolint:gosec // the checksum that SQS prescribes
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -126,7 +126,7 @@ func digest(data []byte) string {
 	if len(data) == 0 {
 		return ""
 	}
-	sum := md5.Sum(data)
+	sum := md5.Sum(data) //nolint:gosec // as above
 	return hex.EncodeToString(sum[:])
 }
 

@@ -11,7 +11,7 @@ export function useRegistry(): UseQueryReturnType<Schemas["RegistryOverview"], E
 }
 
 export function latestOf(subject: Subject): Schemas["VersionSummary"] {
-  return subject.versions.at(-1)!;
+  return subject.versions.reduce((latest, next) => (next.version > latest.version ? next : latest));
 }
 
 export function pathOf(subject: string): string {
