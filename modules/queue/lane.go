@@ -278,7 +278,8 @@ func (l *lane) learn(r *round, cost time.Duration) {
 	// Only a rescan can tell that nothing lies behind the mark, and when the next message is due.
 	l.lookAt = l.rescanAt
 	if r.horizon > 0 && r.drained {
-		wait := r.horizon
+		// Idle lanes look together, on the second: waking the process costs more than the look.
+		wait := r.horizon - time.Duration(now.Add(r.horizon).Nanosecond())
 		if len(r.nextDue) > 0 {
 			wait = seconds(r.nextDue[0])
 		}
