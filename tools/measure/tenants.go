@@ -17,10 +17,8 @@ func tenants(l *lab) {
 		}
 		return median(times)
 	}
-	busy := l.rate(bench.Options{Workload: bench.Loop})
 
 	first := create(sampled)
-	alone := l.medians(busy)[0]
 	create(count - sampled)
 	last := create(sampled)
 	note("creating one of the first tenants", first, "ms")
@@ -35,8 +33,13 @@ func tenants(l *lab) {
 	note("idle: Sluice's CPU", sluice, "% of a core")
 	l.atMost("idle: with PostgreSQL's", sluice+postgres, 5, "% of a core")
 
-	note("one busy tenant among ten", alone, "loops/s")
-	l.atLeast("among 1,000, to that", l.medians(busy)[0]/alone, 0.9, "×")
+	empty := &lab{settings: l.settings, ctx: l.ctx}
+	check(empty.play(func(empty *lab) {
+		loops := bench.Options{Workload: bench.Loop}
+		rates := l.medians(empty.rate(loops), l.rate(loops))
+		note("one busy tenant, on a server of its own", rates[0], "loops/s")
+		l.atLeast("among 1,000, to that", rates[1]/rates[0], 0.9, "×")
+	}))
 
 	result := l.load(bench.Options{Workload: bench.Loop, Queue: "jobs", Warmup: 2 * l.duration, Duration: 2 * l.duration}, all...)
 	note("all 1,000 active", result.Rate, "loops/s")
