@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -21,10 +22,20 @@ const (
 	maxPayload = 7000 // PostgreSQL's limit is 8000
 
 	// publishGap spaces notifications out under load; the first after a pause goes at once.
-	publishGap     = 10 * time.Millisecond
+	publishGap = 10 * time.Millisecond
+	// loneGap is the gap of a node that has met no other. It still publishes, in case a greeting was lost.
+	loneGap = 200 * time.Millisecond
+
 	publishTimeout = 2 * time.Second
 	reconnectDelay = 250 * time.Millisecond
 	quietPing      = 10 * time.Second
+)
+
+// A node says hello whenever its listener connects, and the others answer.
+const (
+	topicNodes = "nodes"
+	keyHello   = "hello"
+	keyAnswer  = "here"
 )
 
 // Bus tells the other nodes that something changed. A notification is only a
@@ -35,6 +46,7 @@ type Bus struct {
 	pool   *pgxpool.Pool
 	logger *slog.Logger
 	node   string
+	alone  atomic.Bool
 
 	mu          sync.Mutex
 	pending     map[string]struct{}
@@ -56,6 +68,7 @@ func newBus(pool *pgxpool.Pool, logger *slog.Logger) *Bus {
 		subscribers: map[string][]func(string){},
 		wake:        make(chan struct{}, 1),
 	}
+	b.subscribers[topicNodes] = []func(string){b.greet}
 	b.stopped, b.stop = context.WithCancel(context.Background())
 	b.running.Go(b.publishLoop)
 	return b
@@ -89,12 +102,30 @@ func (b *Bus) close() {
 	b.running.Wait()
 }
 
+func (b *Bus) greet(key string) {
+	b.alone.Store(key == Everything)
+	switch key {
+	case Everything:
+		b.Publish(topicNodes, keyHello)
+	case keyHello:
+		b.Publish(topicNodes, keyAnswer)
+	}
+}
+
+func (b *Bus) pause() {
+	start := time.Now()
+	time.Sleep(publishGap)
+	for b.alone.Load() && b.stopped.Err() == nil && time.Since(start) < loneGap {
+		time.Sleep(publishGap)
+	}
+}
+
 func (b *Bus) publishLoop() {
 	for {
 		select {
 		case <-b.wake:
 			b.flush()
-			time.Sleep(publishGap)
+			b.pause()
 		case <-b.stopped.Done():
 			b.flush()
 			return

@@ -61,3 +61,19 @@ func TestADroppedListenerReturnsAndSaysWhatItMayHaveMissed(t *testing.T) {
 	a.Bus().Publish("topic", "after")
 	require.Equal(t, "after", next())
 }
+
+func TestANodeIsAloneUntilAnotherListens(t *testing.T) {
+	t.Parallel()
+	url := pgtest.NewDatabase(t)
+	a, b := pgtest.OpenURL(t, url), pgtest.OpenURL(t, url)
+	next := subscribe(t, a)
+	require.Eventually(t, a.Bus().Alone, patience, time.Millisecond)
+
+	require.False(t, b.Bus().Alone(), "one that does not listen cannot know")
+	b.Bus().Publish("topic", "command")
+	require.Equal(t, "command", next())
+	require.True(t, a.Bus().Alone())
+
+	subscribe(t, b)
+	require.Eventually(t, func() bool { return !a.Bus().Alone() && !b.Bus().Alone() }, patience, time.Millisecond)
+}
