@@ -51,7 +51,7 @@ func listIDs(ctx context.Context, q *db.Queries, listing Listing, query search.Q
 		return q.CardListMatching(ctx, db.CardListMatchingParams{
 			Col: listing.Col, ByPay: listing.ByPay, Skip: window.Skip, MaxRows: window.MaxRows,
 			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings,
-			Longest: query.Longest, SubstringRows: search.SubstringRows,
+			Longest: query.Longest, LongestLiteral: query.LongestLiteral, SubstringRows: search.SubstringRows,
 		})
 	case listing.ByPay:
 		page.Ids, err = q.CardListByPay(ctx, db.CardListByPayParams(window))

@@ -2,6 +2,7 @@ package kanban
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -55,13 +56,13 @@ func newestHits(ctx context.Context, q *db.Queries, query search.Query) ([]strin
 	if err != nil || len(ids) >= commonHits {
 		return ids, err
 	}
-	checked := search.RankedRows
-	if len(query.Literals) > 0 {
-		checked = search.SubstringRows
+	checked, wanted := search.RankedRows, search.RankedRows
+	if len(query.Literals) > 0 { // the index knows only words, so any card that has them may have to be read
+		checked, wanted = math.MaxInt32, commonHits
 	}
 	return q.CardHits(ctx, db.CardHitsParams{
 		Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, LongestLiteral: query.LongestLiteral,
-		CheckedRows: int32(checked), MaxRows: search.RankedRows,
+		CheckedRows: int32(checked), MaxRows: int32(wanted),
 	})
 }
 

@@ -70,8 +70,8 @@ func listRejectIDs(ctx context.Context, q *db.Queries, window db.RejectListParam
 	if !query.IsZero() {
 		return q.RejectSearch(ctx, db.RejectSearchParams{
 			Stage: window.Stage, Channel: window.Channel, Skip: window.Skip, MaxRows: window.MaxRows,
-			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings, Longest: query.Longest,
-			RankedRows: search.RankedRows, SubstringRows: search.SubstringRows,
+			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings,
+			Longest: query.Longest, LongestLiteral: query.LongestLiteral, RankedRows: search.RankedRows, SubstringRows: search.SubstringRows,
 		})
 	}
 	if page.Ids, err = q.RejectList(ctx, window); err == nil {

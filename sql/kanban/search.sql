@@ -15,7 +15,9 @@ ORDER BY "Pay" DESC, "ReceivedAt" DESC, "Seq" DESC OFFSET @skip::int LIMIT @max_
 WITH hits AS MATERIALIZED (
     SELECT c."Id", c."Pay", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
     WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery
-        AND (@col::text = '' OR c."Col" = @col::text) AND (cardinality(@literals::text[]) = 0 OR c."SearchText" LIKE ALL (@literals::text[]))
+        AND (@col::text = '' OR c."Col" = @col::text)
+        AND (cardinality(@literals::text[]) = 0 OR CASE WHEN strpos(c."SearchText", @longest_literal::text) > 0
+            THEN cardinality(@literals::text[]) = 1 OR c."SearchText" LIKE ALL (@literals::text[]) END)
     UNION
     SELECT n."Id", n."Pay", n."ReceivedAt", n."Seq"
     FROM (SELECT * FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @substring_rows::int) n
@@ -36,13 +38,14 @@ LIMIT @max_rows::int;
 -- The hits are gathered from the index and narrowed down before any large column is read.
 -- name: CardHits :many
 WITH hits AS MATERIALIZED (
-    SELECT c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
+    SELECT c.ctid::tid AS tid, c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
     WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery AND c."Col" <> 'taken'
 )
 SELECT h."Id" FROM (SELECT * FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @checked_rows::int) h
 WHERE cardinality(@literals::text[]) = 0 OR (
-    SELECT CASE WHEN strpos(l."SearchText", @longest_literal::text) > 0 THEN l."SearchText" LIKE ALL (@literals::text[]) END
-    FROM tenant."Cards" l WHERE l."Id" = h."Id")
+    SELECT CASE WHEN strpos(l."SearchText", @longest_literal::text) > 0
+            THEN cardinality(@literals::text[]) = 1 OR l."SearchText" LIKE ALL (@literals::text[]) END
+    FROM tenant."Cards" l WHERE l.ctid = h.tid)
 LIMIT @max_rows::int;
 
 -- name: CardRank :many

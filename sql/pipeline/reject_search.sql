@@ -16,7 +16,8 @@ WITH full_text AS MATERIALIZED (
         SELECT m."Id", m."RejectedAt" FROM tenant."RejectedItems" m
         WHERE m."SearchTsv" @@ (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery
             AND (@stage::text = '' OR m."Stage" = @stage::text) AND (@channel::text = '' OR @channel::text IN (m."DialogId", m."ChannelName", m."ChannelHandle"))
-            AND (cardinality(@literals::text[]) = 0 OR m."SearchText" LIKE ALL (@literals::text[]))
+            AND (cardinality(@literals::text[]) = 0 OR CASE WHEN strpos(m."SearchText", @longest_literal::text) > 0
+            THEN cardinality(@literals::text[]) = 1 OR m."SearchText" LIKE ALL (@literals::text[]) END)
         OFFSET 0) r
 ), hits AS MATERIALIZED (
     SELECT f."Id", f."RejectedAt", CASE WHEN f.age > @ranked_rows::int THEN -1 ELSE (

@@ -37,7 +37,7 @@ type Query struct {
 	// Literals and Substrings are LIKE patterns.
 	Literals, Substrings []string
 	// Longest and LongestLiteral are the longest of each, as plain text. Looking for
-	// that first, with strpos, is several times quicker than LIKE.
+	// that first, with strpos, is several times quicker than LIKE, which a lone literal then skips.
 	Longest, LongestLiteral string
 }
 

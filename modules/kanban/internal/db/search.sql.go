@@ -34,13 +34,14 @@ func (q *Queries) CardCount(ctx context.Context, col string) (int64, error) {
 
 const cardHits = `-- name: CardHits :many
 WITH hits AS MATERIALIZED (
-    SELECT c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
+    SELECT c.ctid::tid AS tid, c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
     WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', $5::text)::text, '') || $6::text)::tsquery AND c."Col" <> 'taken'
 )
-SELECT h."Id" FROM (SELECT "Id", "ReceivedAt", "Seq" FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) h
+SELECT h."Id" FROM (SELECT tid, "Id", "ReceivedAt", "Seq" FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) h
 WHERE cardinality($2::text[]) = 0 OR (
-    SELECT CASE WHEN strpos(l."SearchText", $3::text) > 0 THEN l."SearchText" LIKE ALL ($2::text[]) END
-    FROM tenant."Cards" l WHERE l."Id" = h."Id")
+    SELECT CASE WHEN strpos(l."SearchText", $3::text) > 0
+            THEN cardinality($2::text[]) = 1 OR l."SearchText" LIKE ALL ($2::text[]) END
+    FROM tenant."Cards" l WHERE l.ctid = h.tid)
 LIMIT $4::int
 `
 
@@ -255,11 +256,13 @@ const cardListMatching = `-- name: CardListMatching :one
 WITH hits AS MATERIALIZED (
     SELECT c."Id", c."Pay", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
     WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', $4::text)::text, '') || $5::text)::tsquery
-        AND ($6::text = '' OR c."Col" = $6::text) AND (cardinality($7::text[]) = 0 OR c."SearchText" LIKE ALL ($7::text[]))
+        AND ($6::text = '' OR c."Col" = $6::text)
+        AND (cardinality($7::text[]) = 0 OR CASE WHEN strpos(c."SearchText", $8::text) > 0
+            THEN cardinality($7::text[]) = 1 OR c."SearchText" LIKE ALL ($7::text[]) END)
     UNION
     SELECT n."Id", n."Pay", n."ReceivedAt", n."Seq"
-    FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $8::int) n
-    WHERE ($6::text = '' OR n."Col" = $6::text) AND CASE WHEN strpos(n."SearchText", $9::text) > 0 THEN n."SearchText" LIKE ALL ($10::text[]) END
+    FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $9::int) n
+    WHERE ($6::text = '' OR n."Col" = $6::text) AND CASE WHEN strpos(n."SearchText", $10::text) > 0 THEN n."SearchText" LIKE ALL ($11::text[]) END
 )
 SELECT (SELECT count(*) FROM hits) AS total, ARRAY(
     SELECT "Id" FROM hits ORDER BY CASE WHEN $1::boolean THEN "Pay" END DESC, "ReceivedAt" DESC, "Seq" DESC
@@ -267,16 +270,17 @@ SELECT (SELECT count(*) FROM hits) AS total, ARRAY(
 `
 
 type CardListMatchingParams struct {
-	ByPay         bool
-	Skip          int32
-	MaxRows       int32
-	Words         string
-	Suffix        string
-	Col           string
-	Literals      []string
-	SubstringRows int32
-	Longest       string
-	Substrings    []string
+	ByPay          bool
+	Skip           int32
+	MaxRows        int32
+	Words          string
+	Suffix         string
+	Col            string
+	Literals       []string
+	LongestLiteral string
+	SubstringRows  int32
+	Longest        string
+	Substrings     []string
 }
 
 type CardListMatchingRow struct {
@@ -293,6 +297,7 @@ func (q *Queries) CardListMatching(ctx context.Context, arg CardListMatchingPara
 		arg.Suffix,
 		arg.Col,
 		arg.Literals,
+		arg.LongestLiteral,
 		arg.SubstringRows,
 		arg.Longest,
 		arg.Substrings,

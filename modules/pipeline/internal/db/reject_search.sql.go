@@ -160,18 +160,19 @@ WITH full_text AS MATERIALIZED (
         SELECT m."Id", m."RejectedAt" FROM tenant."RejectedItems" m
         WHERE m."SearchTsv" @@ (nullif(plainto_tsquery('russian', $3::text)::text, '') || $4::text)::tsquery
             AND ($5::text = '' OR m."Stage" = $5::text) AND ($6::text = '' OR $6::text IN (m."DialogId", m."ChannelName", m."ChannelHandle"))
-            AND (cardinality($7::text[]) = 0 OR m."SearchText" LIKE ALL ($7::text[]))
+            AND (cardinality($7::text[]) = 0 OR CASE WHEN strpos(m."SearchText", $8::text) > 0
+            THEN cardinality($7::text[]) = 1 OR m."SearchText" LIKE ALL ($7::text[]) END)
         OFFSET 0) r
 ), hits AS MATERIALIZED (
-    SELECT f."Id", f."RejectedAt", CASE WHEN f.age > $8::int THEN -1 ELSE (
+    SELECT f."Id", f."RejectedAt", CASE WHEN f.age > $9::int THEN -1 ELSE (
         SELECT ts_rank(k."SearchTsv", (SELECT (nullif(plainto_tsquery('russian', $3::text)::text, '') || $4::text)::tsquery))
         FROM tenant."RejectedItems" k WHERE k."Id" = f."Id") END AS rank
     FROM full_text f
     UNION ALL
     SELECT n."Id", n."RejectedAt", -2
-    FROM (SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "SearchTsv", "SearchText" FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT $9::int) n
+    FROM (SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "SearchTsv", "SearchText" FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT $10::int) n
     WHERE ($5::text = '' OR n."Stage" = $5::text) AND ($6::text = '' OR $6::text IN (n."DialogId", n."ChannelName", n."ChannelHandle"))
-        AND CASE WHEN strpos(n."SearchText", $10::text) > 0 THEN n."SearchText" LIKE ALL ($11::text[]) END
+        AND CASE WHEN strpos(n."SearchText", $11::text) > 0 THEN n."SearchText" LIKE ALL ($12::text[]) END
         AND NOT EXISTS (SELECT FROM full_text x WHERE x."Id" = n."Id")
 )
 SELECT (SELECT count(*) FROM hits) AS total,
@@ -179,17 +180,18 @@ SELECT (SELECT count(*) FROM hits) AS total,
 `
 
 type RejectSearchParams struct {
-	Skip          int32
-	MaxRows       int32
-	Words         string
-	Suffix        string
-	Stage         string
-	Channel       string
-	Literals      []string
-	RankedRows    int32
-	SubstringRows int32
-	Longest       string
-	Substrings    []string
+	Skip           int32
+	MaxRows        int32
+	Words          string
+	Suffix         string
+	Stage          string
+	Channel        string
+	Literals       []string
+	LongestLiteral string
+	RankedRows     int32
+	SubstringRows  int32
+	Longest        string
+	Substrings     []string
 }
 
 type RejectSearchRow struct {
@@ -207,6 +209,7 @@ func (q *Queries) RejectSearch(ctx context.Context, arg RejectSearchParams) (Rej
 		arg.Stage,
 		arg.Channel,
 		arg.Literals,
+		arg.LongestLiteral,
 		arg.RankedRows,
 		arg.SubstringRows,
 		arg.Longest,

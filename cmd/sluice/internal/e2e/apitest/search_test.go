@@ -31,7 +31,8 @@ func TestSearchReadsWhatPeopleType(t *testing.T) {
 	for query, want := range map[string][]any{
 		"разработчику": {developer}, "РАЗРАБОТЧИКОВ": {developer}, "удаленно": {developer}, "отчёт": {analyst}, "дизай": {designer},
 		"ищем анал": {analyst}, "работчи": {developer}, "django": {analyst}, "c#": {developer}, "срочно очень": {developer, designer},
-		`"срочно, очень!"`: {developer}, `"очень срочно"`: {designer}, `"очень срочно!"`: {}, "50%": {designer}, "art_lead": {designer},
+		`"срочно, очень!"`: {developer}, `"очень срочно"`: {designer}, `"очень срочно!"`: {}, `"очень срочно" 50%`: {designer}, `"очень срочно" 50#`: {},
+		"50%": {designer}, "art_lead": {designer},
 		"%%": {}, "__": {}, "бухгалтер": {},
 	} {
 		assert.ElementsMatch(t, want, cards.search(query), "search for %s", query)
@@ -93,4 +94,17 @@ func TestFullTextReachesPastTheNewestRows(t *testing.T) {
 	assert.Len(t, d.rejects(asking("лендингов")), 1)
 	assert.Empty(t, d.search("ендинг"))
 	assert.Empty(t, d.rejects(asking("ендинг")))
+}
+
+func TestAPhraseIsFoundBehindManyCardsWithItsWords(t *testing.T) {
+	t.Parallel()
+	const old = "Нужен дизайнер: очень срочно, предоплата 50%"
+	d := newDesk(t)
+	d.process(old)
+	d.psql(`INSERT INTO "Cards" ("Id", "Title") SELECT 'l_' || n, 'срочно, очень, 50 штук' FROM generate_series(1, 5001) n`)
+
+	for _, query := range []string{`"очень срочно"`, "50%"} {
+		assert.Equal(t, []any{old}, d.search(query), query)
+		assert.Equal(t, []any{old}, pluck(d.cards(asking(query)), "sourceMsg"), query)
+	}
 }
