@@ -126,6 +126,7 @@ func newPool(ctx context.Context, url string, size int, pooled bool) (*pgxpool.P
 		// In exec mode the server does not describe parameters, so pgx goes by their Go type.
 		conn.TypeMap().RegisterDefaultPgType(uuid.UUID{}, "uuid")
 		conn.TypeMap().RegisterDefaultPgType([]uuid.UUID{}, "_uuid")
+		presizeByteArrays(conn.TypeMap())
 		if pooled {
 			return nil // a session setting would stay behind on someone else's connection
 		}
