@@ -7,6 +7,10 @@ PACKAGES ?= ./...
 TESTFLAGS ?=
 FUZZTIME ?= 10s
 
+# Sluice ships without cgo. Tests, tools and the linter do likewise, so that all share
+# one set of compiled packages; only the race detector needs another.
+export CGO_ENABLED := 0
+
 GOOSE_TAGS := no_clickhouse no_libsql no_mssql no_mysql no_sqlite3 no_vertica no_ydb no_azuresql
 
 .DEFAULT_GOAL := help
@@ -16,10 +20,10 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/sluice
-	CGO_ENABLED=0 go build -o bin/sluice ./cmd/sluice
+	go build -o bin/sluice ./cmd/sluice
 
 install: ## Build Sluice into Go's bin folder
-	CGO_ENABLED=0 go install -trimpath ./cmd/sluice
+	go install -trimpath ./cmd/sluice
 
 dist: ## Build release archives and .deb packages into dist/; PLATFORMS=linux/amd64 narrows them
 	sh tools/dist.sh
@@ -33,7 +37,7 @@ run: postgres build ## Build and start Sluice, installing PostgreSQL if it is mi
 test: test-go test-web ## Run the Go tests and the web app's
 
 test-go: postgres cc js-sdk ## Run the Go tests on a real PostgreSQL, under the race detector
-	go test -race -tags jssdk -timeout 20m $(TESTFLAGS) $(PACKAGES)
+	CGO_ENABLED=1 go test -race -tags jssdk -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
 test-faults: postgres build ## Break two nodes under load and check what their clients saw; ARGS names other scenarios
 	go test -C tools ./faults
