@@ -2,6 +2,7 @@ package billing
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -97,6 +98,10 @@ func (m *Meter) writeUnsure(ctx context.Context) error {
 	return nil
 }
 
+// traceWrite leaves out a write that a stop cut short: it is no failure, and its repeat has the span.
 func traceWrite(ctx context.Context, start time.Time, err error) {
+	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
+		return
+	}
 	telemetry.EndAndKeep(ctx, telemetry.Span{Name: "billing write", Start: start, Failed: err != nil})
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -119,7 +120,11 @@ func TestTracesKeepFailuresBillingAndATenthOfTheRest(t *testing.T) {
 		assert.Equal(t, otlp.Status_STATUS_CODE_ERROR, span.GetStatus().GetCode())
 		assert.Contains(t, server.Stderr.String(), `"span_id":"`+hex.EncodeToString(span.GetSpanId()))
 	}
-	assert.Equal(t, m.Run("psql", "-Atc", "SELECT last_batch FROM control.usage_writers"), strconv.Itoa(len(traces.named("billing write"))))
+	// A write that timed out on a busy machine has a span too.
+	written := slices.DeleteFunc(traces.named("billing write"), func(span *otlp.Span) bool {
+		return span.GetStatus().GetCode() == otlp.Status_STATUS_CODE_ERROR
+	})
+	assert.Equal(t, m.Run("psql", "-Atc", "SELECT last_batch FROM control.usage_writers"), strconv.Itoa(len(written)))
 }
 
 func TestABadTraceSettingStopsTheStart(t *testing.T) {
