@@ -2,12 +2,8 @@ package lifecycle
 
 import (
 	"encoding/hex"
-	"io"
 	"net/http"
-	"net/http/httptest"
-	"slices"
 	"strconv"
-	"sync"
 	"testing"
 	"time"
 
@@ -16,47 +12,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	otlp "go.opentelemetry.io/proto/otlp/trace/v1"
-	"google.golang.org/protobuf/proto"
 
 	"sluice/cmd/sluice/internal/bintest"
 	"sluice/modules/platform/postgres/pgtest"
+	"sluice/modules/platform/telemetry/otlptest"
 )
 
-// collector is an OTLP/HTTP receiver.
-type collector struct {
-	mu    sync.Mutex
-	raw   []byte
-	spans map[string][]*otlp.Span // by name
-}
-
-func tracedMachine(t *testing.T) (*bintest.Machine, *collector) {
+func tracedMachine(t *testing.T) (*bintest.Machine, *otlptest.Collector) {
 	t.Helper()
-	c := &collector{spans: map[string][]*otlp.Span{}}
-	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(r.Body)
-		var data otlp.TracesData // has the wire form of an export request
-		assert.NoError(t, err)
-		assert.NoError(t, proto.Unmarshal(body, &data))
-		assert.Equal(t, "/v1/traces", r.URL.Path)
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.raw = append(c.raw, body...)
-		for _, resource := range data.GetResourceSpans() {
-			for _, span := range resource.GetScopeSpans()[0].GetSpans() {
-				c.spans[span.GetName()] = append(c.spans[span.GetName()], span)
-			}
-		}
-	}))
-	t.Cleanup(server.Close)
+	traces := otlptest.NewCollector(t)
 	return bintest.NewMachine(t, settings{
-		"DATABASE_URL": pgtest.NewDatabase(t), "OTEL_EXPORTER_OTLP_ENDPOINT": server.URL, "OTEL_BSP_SCHEDULE_DELAY": "50",
-	}), c
-}
-
-func (c *collector) named(name string) []*otlp.Span {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.spans[name]
+		"DATABASE_URL": pgtest.NewDatabase(t), "OTEL_EXPORTER_OTLP_ENDPOINT": traces.URL, "OTEL_BSP_SCHEDULE_DELAY": "50",
+	}), traces
 }
 
 func withHeader(name, value string) func(*sqs.Options) {
@@ -81,10 +48,10 @@ func TestOneTraceFollowsAPostToItsCard(t *testing.T) {
 		}
 		_, err = client.SendMessage(t.Context(), &sqs.SendMessageInput{QueueUrl: queue.QueueUrl, MessageBody: new(post)}, options...)
 		require.NoError(t, err)
-		require.Eventually(t, func() bool { return len(traces.named("pipeline card")) > 0 }, time.Minute, 20*time.Millisecond)
+		require.Eventually(t, func() bool { return len(traces.Named("pipeline card")) > 0 }, time.Minute, 20*time.Millisecond)
 		server.Stop()
 
-		sent, card := traces.named("SQS.SendMessage")[0], traces.named("pipeline card")[0]
+		sent, card := traces.Named("SQS.SendMessage")[0], traces.Named("pipeline card")[0]
 		assert.Equal(t, sent.GetTraceId(), card.GetTraceId())
 		assert.Equal(t, m.Run("psql", "-Atc", `SELECT "Id" FROM "Cards"`), card.GetAttributes()[0].GetValue().GetStringValue())
 		if sampler == "always_on" {
@@ -93,7 +60,7 @@ func TestOneTraceFollowsAPostToItsCard(t *testing.T) {
 			assert.Equal(t, callerTrace, hex.EncodeToString(sent.GetTraceId()))
 			assert.Equal(t, callerSpan, hex.EncodeToString(sent.GetParentSpanId()))
 		}
-		assert.NotContains(t, string(traces.raw)+server.Stderr.String(), "hr_anna")
+		assert.NotContains(t, traces.Raw()+server.Stderr.String(), "hr_anna")
 	}
 }
 
@@ -114,17 +81,13 @@ func TestTracesKeepFailuresBillingAndATenthOfTheRest(t *testing.T) {
 	}
 	server.Stop()
 
-	assert.InDelta(t, 60, len(traces.named("SQS.GetQueueUrl")), 42) // nearly six standard deviations
-	require.Len(t, traces.named("SQS.SendMessage"), 30)
-	for _, span := range traces.named("SQS.SendMessage") {
+	assert.InDelta(t, 60, len(traces.Named("SQS.GetQueueUrl")), 42) // nearly six standard deviations
+	require.Len(t, traces.Named("SQS.SendMessage"), 30)
+	for _, span := range traces.Named("SQS.SendMessage") {
 		assert.Equal(t, otlp.Status_STATUS_CODE_ERROR, span.GetStatus().GetCode())
 		assert.Contains(t, server.Stderr.String(), `"span_id":"`+hex.EncodeToString(span.GetSpanId()))
 	}
-	// A write that timed out on a busy machine has a span too.
-	written := slices.DeleteFunc(traces.named("billing write"), func(span *otlp.Span) bool {
-		return span.GetStatus().GetCode() == otlp.Status_STATUS_CODE_ERROR
-	})
-	assert.Equal(t, m.Run("psql", "-Atc", "SELECT last_batch FROM control.usage_writers"), strconv.Itoa(len(written)))
+	assert.Equal(t, m.Run("psql", "-Atc", "SELECT last_batch FROM control.usage_writers"), strconv.Itoa(len(traces.Named("billing write"))))
 }
 
 func TestABadTraceSettingStopsTheStart(t *testing.T) {
