@@ -34,3 +34,6 @@ ALTER TABLE "Fingerprints" SET SCHEMA tenant;
 ALTER TABLE "FingerprintKeys" SET SCHEMA tenant;
 ALTER TABLE "CardCopies" SET SCHEMA tenant;
 ALTER TABLE "WaitingCopies" SET SCHEMA tenant;
+ALTER TABLE "TelegramAccounts" SET SCHEMA tenant;
+ALTER TABLE "CardReposts" SET SCHEMA tenant;
+ALTER TABLE "HiddenSuggestions" SET SCHEMA tenant;

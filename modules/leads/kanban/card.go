@@ -60,6 +60,7 @@ type Details struct {
 	Channel        Channel    `json:"ch"`
 	Author         string     `json:"author"`
 	Link           string     `json:"link" doc:"Leads back to the post; may be empty."`
+	ForwardedFrom  string     `json:"forwardedFrom,omitempty" doc:"The channel that the post was forwarded from: its @handle, or else its title."`
 	MatchHits      []string   `json:"matchHits" doc:"What matched the rules of the board that took the card."`
 	IsVacancy      bool       `json:"isVacancy"`
 	IsVacancyKnown bool       `json:"isVacancyKnown" doc:"A model said so, rather than the marker words."`
@@ -69,6 +70,8 @@ type Details struct {
 	Location       *string    `json:"location" doc:"As the post writes it."`
 	ApplyURL       *string    `json:"applyUrl" doc:"Where to apply or read on."`
 	Closed         bool       `json:"closed" doc:"The job is filled."`
+	PostDeleted    bool       `json:"postDeleted,omitempty" doc:"The message behind link was deleted."`
+	Withdrawn      bool       `json:"withdrawn,omitempty" doc:"It was closed because its chat has no post of it left."`
 	History        []Revision `json:"history" doc:"What the card said before each repost or edit that changed it, oldest first."`
 	Edited         []string   `json:"edited" doc:"The fields that the user has corrected, which reposts and edits leave alone."`
 }

@@ -13,17 +13,23 @@ type Copy struct {
 	DialogID string  `json:"dialogId"`
 	Channel  Channel `json:"ch"`
 	Link     string  `json:"link" doc:"Leads to the copy; may be empty."`
+	// Repost is set only on the way in.
+	Repost *Repost `json:"repost,omitempty" hidden:"true"`
 }
 
 // AddCopiesTx notes copies on their cards. A channel counts once, and the card's own not at all.
-func (*Service) AddCopiesTx(ctx context.Context, tx *postgres.Tx, copies []Copy) error {
+// It returns the cards that a copy has opened again.
+func (s *Service) AddCopiesTx(ctx context.Context, tx *postgres.Tx, copies []Copy) (reopened []string, err error) {
 	if len(copies) == 0 {
-		return nil
+		return nil, nil
 	}
 	var rows db.CopyAddParams
 	for _, c := range copies {
 		rows.CardIds, rows.DialogIds, rows.Links = append(rows.CardIds, c.CardID), append(rows.DialogIds, c.DialogID), append(rows.Links, c.Link)
 		rows.Names, rows.Handles, rows.Hues = append(rows.Names, c.Channel.Name), append(rows.Handles, c.Channel.Handle), append(rows.Hues, c.Channel.Hue)
 	}
-	return db.New(tx).CopyAdd(ctx, rows)
+	if err := db.New(tx).CopyAdd(ctx, rows); err != nil {
+		return nil, err
+	}
+	return s.addReposts(ctx, tx, copies)
 }

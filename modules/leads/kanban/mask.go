@@ -54,7 +54,7 @@ func (c Card) Masked() Card {
 			*personal = textparse.Masked
 		}
 	}
-	c.Link, c.ApplyURL = "", nil
+	c.Link, c.ForwardedFrom, c.ApplyURL = "", "", nil
 	for i := range c.AlsoIn {
 		c.AlsoIn[i].Link = ""
 	}

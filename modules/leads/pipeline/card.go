@@ -23,7 +23,7 @@ func (p *pass) makeCard(it *item) {
 		ReceivedAt: min(it.MsgAt.UnixMilli(), it.now.UnixMilli()), CreatedAt: it.now.UnixMilli(),
 		Details: kanban.Details{
 			Stack: reading.Stack[:min(len(reading.Stack), kanban.MaxStack)], Levels: reading.Levels,
-			Channel: it.channel(), Suspect: it.suspect,
+			Channel: it.channel(), Suspect: it.suspect, ForwardedFrom: it.ForwardedFrom,
 			Author: it.Author, Link: it.Link, IsVacancy: reading.IsVacancy, IsVacancyKnown: reading.TypeKnown, Closed: it.local.Closed,
 		},
 	}}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline/internal/db"
@@ -45,7 +46,11 @@ func (p *pass) storeCopies(ctx context.Context, tx *postgres.Tx, items []*item) 
 			copies = append(copies, waited)
 		}
 	}
-	return p.service.config.Kanban.AddCopiesTx(ctx, tx, copies)
+	reopened, err := p.service.config.Kanban.AddCopiesTx(ctx, tx, copies)
+	if len(reopened) > 0 {
+		tx.AfterCommit(func() { p.service.watchers.announceChanges(p.scope.ID(), reopened...) })
+	}
+	return err
 }
 
 // placeDuplicates returns the copies of cards, and leaves those of queued posts to wait for their outcomes.
@@ -76,5 +81,9 @@ func placeDuplicates(ctx context.Context, q *db.Queries, duplicates []*item) (co
 }
 
 func (it *item) asCopy(cardID string) kanban.Copy {
-	return kanban.Copy{CardID: cardID, DialogID: it.DialogId, Link: it.Link, Channel: it.channel()}
+	repost := &kanban.Repost{SourceID: it.SourceId, PostedAt: time.UnixMilli(min(it.MsgAt.UnixMilli(), it.now.UnixMilli())), Closes: it.local.Closed}
+	if it.MsgId != nil {
+		repost.MsgID = *it.MsgId
+	}
+	return kanban.Copy{CardID: cardID, DialogID: it.DialogId, Link: it.Link, Channel: it.channel(), Repost: repost}
 }

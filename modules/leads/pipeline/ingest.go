@@ -55,6 +55,8 @@ type Post struct {
 	KeepOld bool
 	// SourceID, Author and Link are carried to the card or the reject. A link that is not http(s) or tg is dropped.
 	SourceID, Author, Link string
+	// ForwardedFrom is the channel that the post was forwarded from: its @handle, or else its title.
+	ForwardedFrom string
 	// Lineage reaches the hooks with the post's card. It defaults to the request's.
 	Lineage lineage.Lineage
 }
@@ -135,7 +137,7 @@ func (s *Service) cleanPost(ctx context.Context, post Post) (Post, error) {
 	post.Lineage = cmp.Or(post.Lineage, telemetry.IDsFrom(ctx).Lineage)
 	post.Text = s.cleanText(post.Text, MaxTextLength)
 	post.DialogID = s.cleanText(post.DialogID, MaxDialogLength+1)
-	for _, name := range []*string{&post.Channel.Name, &post.Channel.Handle, &post.SourceID, &post.Author} {
+	for _, name := range []*string{&post.Channel.Name, &post.Channel.Handle, &post.SourceID, &post.Author, &post.ForwardedFrom} {
 		*name = s.cleanText(*name, maxNameLength)
 	}
 	if !kanban.IsColor(post.Channel.Hue) {
@@ -163,7 +165,7 @@ func addPost(rows *db.QueueItemInsertParams, id string, post Post) {
 	rows.ChannelHues, rows.KeepOlds = append(rows.ChannelHues, post.Channel.Hue), append(rows.KeepOlds, post.KeepOld)
 	rows.MsgAts, rows.SourceIds = append(rows.MsgAts, cmp.Or(post.MsgAt, time.Unix(0, 0))), append(rows.SourceIds, post.SourceID)
 	rows.Authors, rows.Links = append(rows.Authors, post.Author), append(rows.Links, post.Link)
-	rows.Lineages = append(rows.Lineages, string(post.Lineage))
+	rows.Lineages, rows.ForwardedFroms = append(rows.Lineages, string(post.Lineage)), append(rows.ForwardedFroms, post.ForwardedFrom)
 }
 
 func setOf(ids []string) map[string]bool {

@@ -53,7 +53,7 @@ func storeRejects(ctx context.Context, q *db.Queries, items []*item) error {
 		rows.ChannelNames, rows.ChannelHandles = append(rows.ChannelNames, it.ChannelName), append(rows.ChannelHandles, it.ChannelHandle)
 		rows.ChannelHues, rows.SourceIds = append(rows.ChannelHues, it.ChannelHue), append(rows.SourceIds, it.SourceId)
 		rows.Authors, rows.Links = append(rows.Authors, it.Author), append(rows.Links, it.Link)
-		rows.Lineages = append(rows.Lineages, it.Lineage)
+		rows.Lineages, rows.ForwardedFroms = append(rows.Lineages, it.Lineage), append(rows.ForwardedFroms, it.ForwardedFrom)
 		rows.Stages, rows.Sources = append(rows.Stages, why.stage), append(rows.Sources, why.source)
 		rows.Reasons = append(rows.Reasons, storable(why.reason.RU, maxReasonLength))
 		rows.ReasonsEn = append(rows.ReasonsEn, storable(why.reason.EN, maxReasonLength))

@@ -23,7 +23,11 @@ const (
 	KindBot     = "bot"
 	KindFeed    = "feed"
 	KindQueue   = "queue"
+	KindDialog  = "dialog" // a chat of a user's own Telegram account
 )
+
+// JobDialogs is the job that reads the sources of [KindDialog], which the package account registers.
+const JobDialogs = "telegram_accounts"
 
 const (
 	maxNameLength = 200
@@ -34,6 +38,7 @@ const (
 var intervals = map[string]struct{ usual, least time.Duration }{
 	KindChannel: {5 * time.Minute, 30 * time.Second},
 	KindBot:     {10 * time.Second, time.Second},
+	KindDialog:  {time.Minute, 10 * time.Second},
 	KindFeed:    {15 * time.Minute, 30 * time.Second},
 }
 
@@ -48,7 +53,7 @@ var (
 // Source is a place that posts are read from, and its health. Its times are epoch milliseconds.
 type Source struct {
 	ID              string   `json:"id"`
-	Kind            string   `json:"kind" enum:"channel,bot,feed,queue"`
+	Kind            string   `json:"kind" enum:"channel,bot,feed,queue,dialog"`
 	Name            string   `json:"name" doc:"The user's name for it, else its own title, else its address."`
 	Address         string   `json:"address" doc:"An @handle, a feed's URL without its password, or a queue's name."`
 	Hue             string   `json:"hue"`
@@ -208,6 +213,8 @@ func (s *Service) apply(ctx context.Context, scope *postgres.Scope, params db.So
 		job := jobSchedule
 		if source = sourceOf(ctx, row); row.Kind == KindQueue {
 			job = jobQueues
+		} else if row.Kind == KindDialog {
+			job = JobDialogs
 		}
 		s.config.Jobs.ScheduleTx(ctx, tx, scope.ID(), job, 0)
 		return nil

@@ -1,13 +1,13 @@
 -- An empty msg_id is none, and a msg_at of 'epoch' is now.
 -- name: QueueItemInsert :batchmany
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "KeepOld", "SourceId", "Author", "Link", "Lineage", "FullText")
+    "KeepOld", "SourceId", "Author", "Link", "ForwardedFrom", "Lineage", "FullText")
 SELECT id, dialog_id, channel_name, channel_handle, channel_hue, body, nullif(msg_id, '')::bigint, coalesce(nullif(msg_at, 'epoch'), now()),
-    keep_old, source_id, author, link, lineage, full_text
+    keep_old, source_id, author, link, forwarded_from, lineage, full_text
 FROM (SELECT unnest(@ids::text[]) AS id, unnest(@dialog_ids::text[]) AS dialog_id, unnest(@channel_names::text[]) AS channel_name,
     unnest(@channel_handles::text[]) AS channel_handle, unnest(@channel_hues::text[]) AS channel_hue, unnest(@texts::text[]) AS body,
     unnest(@msg_ids::text[]) AS msg_id, unnest(@msg_ats::timestamptz[]) AS msg_at, unnest(@keep_olds::boolean[]) AS keep_old,
-    unnest(@source_ids::text[]) AS source_id, unnest(@authors::text[]) AS author, unnest(@links::text[]) AS link,
+    unnest(@source_ids::text[]) AS source_id, unnest(@authors::text[]) AS author, unnest(@links::text[]) AS link, unnest(@forwarded_froms::text[]) AS forwarded_from,
     unnest(@lineages::text[]) AS lineage, unnest(@full_texts::text[]) AS full_text) posts
 ON CONFLICT ("DialogId", "MsgId") DO NOTHING
 RETURNING "Id";
@@ -19,9 +19,9 @@ WHERE ("DialogId", "MsgId") IN (SELECT unnest(@dialog_ids::text[]), unnest(@msg_
 -- If the post is waiting already, that item is forced instead.
 -- name: QueueItemForce :exec
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "SourceId", "Author", "Link", "Lineage", "FullText", "Part", "PartOf", "Force")
+    "SourceId", "Author", "Link", "ForwardedFrom", "Lineage", "FullText", "Part", "PartOf", "Force")
 SELECT @id::text, r."DialogId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", CASE WHEN r."Part" = 0 THEN r."MsgId" END, r."MsgAt",
-    r."SourceId", r."Author", r."Link", r."Lineage", r."FullText", r."Part", CASE WHEN r."Part" > 0 THEN r."MsgId" END, true
+    r."SourceId", r."Author", r."Link", r."ForwardedFrom", r."Lineage", r."FullText", r."Part", CASE WHEN r."Part" > 0 THEN r."MsgId" END, true
 FROM tenant."RejectedItems" r WHERE r."Id" = @reject_id
 ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = now();
 
@@ -31,6 +31,9 @@ FROM tenant."QueueItems";
 
 -- name: QueueItemAny :one
 SELECT EXISTS (SELECT FROM tenant."QueueItems");
+
+-- name: QueueItemAnyOf :one
+SELECT EXISTS (SELECT FROM tenant."QueueItems" WHERE "DialogId" = @dialog_id AND "MsgId" = ANY(@msg_ids::bigint[]));
 
 -- With stale statistics, the planner would sort the whole backlog for each batch.
 -- name: PlanWithoutSort :exec
@@ -48,7 +51,7 @@ LIMIT (
 
 -- name: QueueItemList :many
 SELECT "Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt", "Status", "Force", "KeepOld", "SourceId",
-    "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt", ''::text AS "FullText", "Part", "PartOf"
+    "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt", ''::text AS "FullText", "Part", "PartOf", "ForwardedFrom"
 FROM tenant."QueueItems" WHERE "Status" = @status ORDER BY "CreatedAt" LIMIT @max_rows::int;
 
 -- name: QueueItemListAfter :many

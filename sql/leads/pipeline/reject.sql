@@ -1,17 +1,17 @@
 -- name: RejectUpsert :exec
 INSERT INTO tenant."RejectedItems" AS r ("Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage",
-    "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "Signature", "FullText", "Part")
+    "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "Signature", "FullText", "Part", "ForwardedFrom")
 SELECT unnest(@ids::text[]), unnest(@dialog_ids::text[]), nullif(unnest(@msg_ids::text[]), '')::bigint, unnest(@channel_names::text[]),
     unnest(@channel_handles::text[]), unnest(@channel_hues::text[]), unnest(@texts::text[]), unnest(@stages::text[]),
     unnest(@reasons::text[]), unnest(@reasons_en::text[]), unnest(@kws::text[]), unnest(@sources::text[]), unnest(@source_ids::text[]),
     unnest(@authors::text[]), unnest(@links::text[]), unnest(@lineages::text[]), unnest(@msg_ats::timestamptz[]),
-    unnest(@signatures::varbit[]), unnest(@full_texts::text[]), unnest(@parts::int[])
+    unnest(@signatures::varbit[]), unnest(@full_texts::text[]), unnest(@parts::int[]), unnest(@forwarded_froms::text[])
 ON CONFLICT ("Id") DO UPDATE
 SET "ChannelName" = excluded."ChannelName", "ChannelHandle" = excluded."ChannelHandle", "ChannelHue" = excluded."ChannelHue",
     "Text" = excluded."Text", "Stage" = excluded."Stage", "Reason" = excluded."Reason", "ReasonEn" = excluded."ReasonEn",
     "Kw" = excluded."Kw", "Source" = excluded."Source", "SourceId" = excluded."SourceId", "Author" = excluded."Author",
     "Link" = excluded."Link", "Lineage" = excluded."Lineage", "MsgAt" = excluded."MsgAt", "RejectedAt" = excluded."RejectedAt",
-    "Signature" = excluded."Signature", "FullText" = excluded."FullText",
+    "Signature" = excluded."Signature", "FullText" = excluded."FullText", "ForwardedFrom" = excluded."ForwardedFrom",
     "Returned" = false, "ReturnedAt" = NULL, "ReturnReason" = ''
 WHERE NOT (r."Returned" AND excluded."Stage" = 'dup');
 

@@ -6,7 +6,7 @@ SELECT count(*)::int FROM tenant."Sources" WHERE "LeasedUntil" > now() AND ("Fai
 UPDATE tenant."Sources" SET "NextPollAt" = NULL, "Lease" = NULL, "LeasedUntil" = now() + make_interval(secs => @lease_seconds::float8)
 WHERE "Id" IN (
     SELECT s."Id" FROM tenant."Sources" s
-    WHERE s."Enabled" AND s."Kind" <> 'queue' AND (s."Failures" > 0) = @failing::boolean AND coalesce(s."LeasedUntil", s."NextPollAt") <= now()
+    WHERE s."Enabled" AND s."Kind" NOT IN ('queue', 'dialog') AND (s."Failures" > 0) = @failing::boolean AND coalesce(s."LeasedUntil", s."NextPollAt") <= now()
     ORDER BY coalesce(s."LeasedUntil", s."NextPollAt")
     LIMIT @places::int
     FOR UPDATE SKIP LOCKED
@@ -15,7 +15,7 @@ RETURNING "Id";
 
 -- name: PollNextDue :many
 SELECT extract(epoch FROM coalesce("LeasedUntil", "NextPollAt") - now())::float8 AS seconds FROM tenant."Sources"
-WHERE "Enabled" AND "Kind" <> 'queue' ORDER BY 1 LIMIT 1;
+WHERE "Enabled" AND "Kind" NOT IN ('queue', 'dialog') ORDER BY 1 LIMIT 1;
 
 -- name: PollBegin :one
 UPDATE tenant."Sources" SET "Lease" = @lease::uuid, "LeasedUntil" = now() + make_interval(secs => @lease_seconds::float8)

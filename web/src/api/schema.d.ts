@@ -1853,6 +1853,8 @@ export interface components {
             createdAt: number;
             /** @description The fields that the user has corrected, which reposts and edits leave alone. */
             edited: string[];
+            /** @description The channel that the post was forwarded from: its @handle, or else its title. */
+            forwardedFrom?: string;
             /** @description The whole post, of which sourceMsg is the start. Only a card that is asked for by its id has it. */
             fullText?: string;
             /** @description What the card said before each repost or edit that changed it, oldest first. */
@@ -1868,6 +1870,8 @@ export interface components {
             location: string | null;
             /** @description What matched the rules of the board that took the card. */
             matchHits: string[];
+            /** @description The message behind link was deleted. */
+            postDeleted?: boolean;
             /** @description Where undoing the last move puts the card. */
             prevCol: string;
             /** @description Those rates came with Sluice, and were not fetched. */
@@ -1892,6 +1896,8 @@ export interface components {
             /** @description Set if the model took the post for spam on arrival, and was not sure enough to refuse it. */
             suspect: components["schemas"]["Suspicion"];
             title: string;
+            /** @description It was closed because its chat has no post of it left. */
+            withdrawn?: boolean;
             /** @description remote, hybrid or office: the freest one offered. */
             workFormat: string | null;
         };
@@ -2853,7 +2859,7 @@ export interface components {
              */
             intervalSeconds: number;
             /** @enum {string} */
-            kind: "channel" | "bot" | "feed" | "queue";
+            kind: "channel" | "bot" | "feed" | "queue" | "dialog";
             /** @description It stays after the source has recovered. */
             lastError: components["schemas"]["Failure"];
             /** Format: int64 */

@@ -44,6 +44,7 @@ type TenantQueueItem struct {
 	FullText      string
 	Part          int32
 	PartOf        *int64
+	ForwardedFrom string
 }
 
 type TenantWaitingCopy struct {

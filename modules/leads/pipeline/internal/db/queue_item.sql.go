@@ -31,6 +31,17 @@ func (q *Queries) QueueItemAny(ctx context.Context) (bool, error) {
 	return exists, err
 }
 
+const queueItemAnyOf = `-- name: QueueItemAnyOf :one
+SELECT EXISTS (SELECT FROM tenant."QueueItems" WHERE "DialogId" = $1 AND "MsgId" = ANY($2::bigint[]))
+`
+
+func (q *Queries) QueueItemAnyOf(ctx context.Context, dialogID string, msgIds []int64) (bool, error) {
+	row := q.db.QueryRow(ctx, queueItemAnyOf, dialogID, msgIds)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const queueItemCount = `-- name: QueueItemCount :one
 SELECT count(*) FILTER (WHERE "Status" = 'new') AS new, count(*) FILTER (WHERE "Status" = 'filtered') AS filtered
 FROM tenant."QueueItems"
@@ -50,9 +61,9 @@ func (q *Queries) QueueItemCount(ctx context.Context) (QueueItemCountRow, error)
 
 const queueItemForce = `-- name: QueueItemForce :exec
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "SourceId", "Author", "Link", "Lineage", "FullText", "Part", "PartOf", "Force")
+    "SourceId", "Author", "Link", "ForwardedFrom", "Lineage", "FullText", "Part", "PartOf", "Force")
 SELECT $1::text, r."DialogId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", CASE WHEN r."Part" = 0 THEN r."MsgId" END, r."MsgAt",
-    r."SourceId", r."Author", r."Link", r."Lineage", r."FullText", r."Part", CASE WHEN r."Part" > 0 THEN r."MsgId" END, true
+    r."SourceId", r."Author", r."Link", r."ForwardedFrom", r."Lineage", r."FullText", r."Part", CASE WHEN r."Part" > 0 THEN r."MsgId" END, true
 FROM tenant."RejectedItems" r WHERE r."Id" = $2
 ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = now()
 `
@@ -75,7 +86,7 @@ func (q *Queries) QueueItemKeepOld(ctx context.Context, dialogIds []string, msgI
 
 const queueItemList = `-- name: QueueItemList :many
 SELECT "Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt", "Status", "Force", "KeepOld", "SourceId",
-    "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt", ''::text AS "FullText", "Part", "PartOf"
+    "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt", ''::text AS "FullText", "Part", "PartOf", "ForwardedFrom"
 FROM tenant."QueueItems" WHERE "Status" = $1 ORDER BY "CreatedAt" LIMIT $2::int
 `
 
@@ -100,6 +111,7 @@ type QueueItemListRow struct {
 	FullText      string
 	Part          int32
 	PartOf        *int64
+	ForwardedFrom string
 }
 
 func (q *Queries) QueueItemList(ctx context.Context, status string, maxRows int32) ([]QueueItemListRow, error) {
@@ -132,6 +144,7 @@ func (q *Queries) QueueItemList(ctx context.Context, status string, maxRows int3
 			&i.FullText,
 			&i.Part,
 			&i.PartOf,
+			&i.ForwardedFrom,
 		); err != nil {
 			return nil, err
 		}
@@ -144,7 +157,7 @@ func (q *Queries) QueueItemList(ctx context.Context, status string, maxRows int3
 }
 
 const queueItemListAfter = `-- name: QueueItemListAfter :many
-SELECT "Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt", "Status", "Force", "KeepOld", "SourceId", "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt", "FullText", "Part", "PartOf" FROM tenant."QueueItems" WHERE "Id" > $1 ORDER BY "Id" LIMIT $2::int
+SELECT "Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt", "Status", "Force", "KeepOld", "SourceId", "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt", "FullText", "Part", "PartOf", "ForwardedFrom" FROM tenant."QueueItems" WHERE "Id" > $1 ORDER BY "Id" LIMIT $2::int
 `
 
 func (q *Queries) QueueItemListAfter(ctx context.Context, after string, maxRows int32) ([]TenantQueueItem, error) {
@@ -177,6 +190,7 @@ func (q *Queries) QueueItemListAfter(ctx context.Context, after string, maxRows 
 			&i.FullText,
 			&i.Part,
 			&i.PartOf,
+			&i.ForwardedFrom,
 		); err != nil {
 			return nil, err
 		}
@@ -189,7 +203,7 @@ func (q *Queries) QueueItemListAfter(ctx context.Context, after string, maxRows 
 }
 
 const queueItemOldest = `-- name: QueueItemOldest :many
-SELECT q."Id", q."DialogId", q."ChannelName", q."ChannelHandle", q."ChannelHue", q."Text", q."MsgId", q."MsgAt", q."Status", q."Force", q."KeepOld", q."SourceId", q."Author", q."Link", q."Lineage", q."CreatedAt", q."UpdatedAt", q."FullText", q."Part", q."PartOf", now()::timestamptz AS now FROM tenant."QueueItems" q
+SELECT q."Id", q."DialogId", q."ChannelName", q."ChannelHandle", q."ChannelHue", q."Text", q."MsgId", q."MsgAt", q."Status", q."Force", q."KeepOld", q."SourceId", q."Author", q."Link", q."Lineage", q."CreatedAt", q."UpdatedAt", q."FullText", q."Part", q."PartOf", q."ForwardedFrom", now()::timestamptz AS now FROM tenant."QueueItems" q
 WHERE q."Status" = $1 ORDER BY q."CreatedAt"
 LIMIT (
     SELECT count(*) FROM (
@@ -240,6 +254,7 @@ func (q *Queries) QueueItemOldest(ctx context.Context, arg QueueItemOldestParams
 			&i.TenantQueueItem.FullText,
 			&i.TenantQueueItem.Part,
 			&i.TenantQueueItem.PartOf,
+			&i.TenantQueueItem.ForwardedFrom,
 			&i.Now,
 		); err != nil {
 			return nil, err

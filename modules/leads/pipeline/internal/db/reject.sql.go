@@ -225,18 +225,18 @@ func (q *Queries) RejectPurge(ctx context.Context, days int32, batch int32) (int
 
 const rejectUpsert = `-- name: RejectUpsert :exec
 INSERT INTO tenant."RejectedItems" AS r ("Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage",
-    "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "Signature", "FullText", "Part")
+    "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "Signature", "FullText", "Part", "ForwardedFrom")
 SELECT unnest($1::text[]), unnest($2::text[]), nullif(unnest($3::text[]), '')::bigint, unnest($4::text[]),
     unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[]),
     unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]),
     unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($17::timestamptz[]),
-    unnest($18::varbit[]), unnest($19::text[]), unnest($20::int[])
+    unnest($18::varbit[]), unnest($19::text[]), unnest($20::int[]), unnest($21::text[])
 ON CONFLICT ("Id") DO UPDATE
 SET "ChannelName" = excluded."ChannelName", "ChannelHandle" = excluded."ChannelHandle", "ChannelHue" = excluded."ChannelHue",
     "Text" = excluded."Text", "Stage" = excluded."Stage", "Reason" = excluded."Reason", "ReasonEn" = excluded."ReasonEn",
     "Kw" = excluded."Kw", "Source" = excluded."Source", "SourceId" = excluded."SourceId", "Author" = excluded."Author",
     "Link" = excluded."Link", "Lineage" = excluded."Lineage", "MsgAt" = excluded."MsgAt", "RejectedAt" = excluded."RejectedAt",
-    "Signature" = excluded."Signature", "FullText" = excluded."FullText",
+    "Signature" = excluded."Signature", "FullText" = excluded."FullText", "ForwardedFrom" = excluded."ForwardedFrom",
     "Returned" = false, "ReturnedAt" = NULL, "ReturnReason" = ''
 WHERE NOT (r."Returned" AND excluded."Stage" = 'dup')
 `
@@ -262,6 +262,7 @@ type RejectUpsertParams struct {
 	Signatures     []pgtype.Bits
 	FullTexts      []string
 	Parts          []int32
+	ForwardedFroms []string
 }
 
 func (q *Queries) RejectUpsert(ctx context.Context, arg RejectUpsertParams) error {
@@ -286,6 +287,7 @@ func (q *Queries) RejectUpsert(ctx context.Context, arg RejectUpsertParams) erro
 		arg.Signatures,
 		arg.FullTexts,
 		arg.Parts,
+		arg.ForwardedFroms,
 	)
 	return err
 }

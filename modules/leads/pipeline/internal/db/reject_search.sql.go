@@ -176,7 +176,7 @@ WITH full_text AS MATERIALIZED (
     FROM full_text f
     UNION ALL
     SELECT n."Id", n."RejectedAt", -2
-    FROM (SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "SearchTsv", "SearchText", "Signature", "FullText", "Part" FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT $12::int) n
+    FROM (SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "SearchTsv", "SearchText", "Signature", "FullText", "Part", "ForwardedFrom" FROM tenant."RejectedItems" ORDER BY "RejectedAt" DESC LIMIT $12::int) n
     WHERE ($5::text = '' OR n."Stage" = $5::text) AND ($6::text = '' OR $6::text IN (n."DialogId", n."ChannelName", n."ChannelHandle"))
         AND CASE WHEN n."Signature" & $13::varbit <> $13::varbit THEN false
         WHEN strpos(n."SearchText", $14::text) > 0 THEN n."SearchText" LIKE ALL ($15::text[]) END

@@ -126,7 +126,7 @@ func (q *Queries) PollFailed(ctx context.Context, arg PollFailedParams) error {
 
 const pollNextDue = `-- name: PollNextDue :many
 SELECT extract(epoch FROM coalesce("LeasedUntil", "NextPollAt") - now())::float8 AS seconds FROM tenant."Sources"
-WHERE "Enabled" AND "Kind" <> 'queue' ORDER BY 1 LIMIT 1
+WHERE "Enabled" AND "Kind" NOT IN ('queue', 'dialog') ORDER BY 1 LIMIT 1
 `
 
 func (q *Queries) PollNextDue(ctx context.Context) ([]float64, error) {
@@ -153,7 +153,7 @@ const pollQueueDue = `-- name: PollQueueDue :many
 UPDATE tenant."Sources" SET "NextPollAt" = NULL, "Lease" = NULL, "LeasedUntil" = now() + make_interval(secs => $1::float8)
 WHERE "Id" IN (
     SELECT s."Id" FROM tenant."Sources" s
-    WHERE s."Enabled" AND s."Kind" <> 'queue' AND (s."Failures" > 0) = $2::boolean AND coalesce(s."LeasedUntil", s."NextPollAt") <= now()
+    WHERE s."Enabled" AND s."Kind" NOT IN ('queue', 'dialog') AND (s."Failures" > 0) = $2::boolean AND coalesce(s."LeasedUntil", s."NextPollAt") <= now()
     ORDER BY coalesce(s."LeasedUntil", s."NextPollAt")
     LIMIT $3::int
     FOR UPDATE SKIP LOCKED

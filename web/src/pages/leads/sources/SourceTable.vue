@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Bot, Layers, Rss, Send } from "@lucide/vue";
+import { Bot, Layers, MessagesSquare, Rss, Send } from "@lucide/vue";
 import { ref } from "vue";
 import type { Schemas } from "@/api/client";
 import { formatNumber, formatPercent } from "@/i18n/format";
@@ -11,7 +11,7 @@ import SourceMenu from "./SourceMenu.vue";
 
 defineProps<{ sources: Schemas["Source"][] }>();
 const editing = ref<Schemas["Source"]>();
-const icons = { channel: Send, bot: Bot, feed: Rss, queue: Layers };
+const icons = { channel: Send, bot: Bot, feed: Rss, queue: Layers, dialog: MessagesSquare };
 
 // A returned post can make a second card.
 const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.min(cardsMade / postsRead, 1);

@@ -62,6 +62,7 @@ export const t = defineMessages("sources", {
   channel: { en: "Channel", ru: "Канал" },
   bot: { en: "Bot", ru: "Бот" },
   feed: { en: "Feed", ru: "Лента" },
+  dialog: { en: "Account's chat", ru: "Чат аккаунта" },
   queue: { en: "Queue", ru: "Очередь" },
   new: { en: "Not read yet", ru: "Ещё не прочитан" },
   ok: { en: "Healthy", ru: "Работает" },
