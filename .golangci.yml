@@ -88,7 +88,7 @@ linters:
         settings:
           files: ["**/modules/leads/settings/**", "**/modules/leads/rates/**", "!$test"]
           list-mode: lax
-          allow: [sluice/modules/platform, sluice/modules/accounts, sluice/modules/leads/settings, sluice/modules/leads/rates, sluice/modules/leads/textparse, sluice/modules/leads/internal]
+          allow: [sluice/modules/platform, sluice/modules/accounts, sluice/modules/leads/settings, sluice/modules/leads/rates, sluice/modules/leads/textparse]
           deny: [{ pkg: sluice/, desc: imports point down the rows of a wing }]
         pure:
           files: ["**/modules/leads/textparse/**", "**/modules/messaging/policy/**"]

@@ -30,7 +30,9 @@ import (
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/notify"
 	"sluice/modules/platform/operation"
+	"sluice/modules/platform/outbound"
 	"sluice/modules/platform/postgres/embedded"
 	"sluice/modules/platform/secrets"
 	"sluice/modules/platform/telemetry"
@@ -86,6 +88,8 @@ type App struct {
 	jobs       *jobs.Runner
 	operations *operation.Store
 	cleaner    *ingress.Cleaner
+	guard      *outbound.Guard
+	sender     *notify.Sender
 	rates      rates.Source
 
 	// stops undo the start, and run in reverse.

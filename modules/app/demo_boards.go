@@ -12,6 +12,7 @@ import (
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/settings"
 	"sluice/modules/leads/sources"
+	"sluice/modules/platform/notify"
 	"sluice/modules/platform/postgres"
 )
 
@@ -37,7 +38,7 @@ func (a *App) setUpDemo(ctx context.Context, scope *postgres.Scope) error {
 			return err
 		}
 	}
-	alert := alerts.AlertChange{Kind: new(alerts.Webhook), URL: new("https://crm.example/hooks/sluice"), Enabled: new(false)}
+	alert := alerts.AlertChange{Kind: new(notify.Webhook), URL: new("https://crm.example/hooks/sluice"), Enabled: new(false)}
 	if _, err := a.Alerts.Create(ctx, scope, alert); err != nil {
 		return err
 	}

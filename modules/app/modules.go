@@ -23,7 +23,9 @@ import (
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/notify"
 	"sluice/modules/platform/operation"
+	"sluice/modules/platform/outbound"
 	"sluice/web"
 )
 
@@ -43,6 +45,9 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 		return routes, err
 	}
 	a.operations = operation.NewStore(db, a.keyring, a.jobs)
+	a.guard = outbound.NewGuard(a.config.OutboundAllow)
+	a.sender = notify.NewSender(notify.Config{TelegramURL: a.config.TelegramAPIURL, TelegramProxy: a.config.TelegramProxy, Guard: a.guard})
+	a.onStop(func() error { a.sender.Close(); return nil })
 	a.Schemas = schemas.New(db)
 	a.onStop(func() error { a.Schemas.Close(); return nil })
 	a.Queues = queue.New(queue.Config{

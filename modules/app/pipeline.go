@@ -35,11 +35,7 @@ func (a *App) joinPipeline(ctx context.Context) {
 		DB: a.Database.DB, Jobs: a.jobs, Kanban: a.Kanban, Settings: a.Settings, Rates: a.rates, Cleaner: a.cleaner, Logger: a.logger,
 		Tracer: a.tracer, Metrics: a.metrics, PumpInterval: a.config.PumpInterval, Learner: a.Learner, LLM: a.LLM,
 	})
-	a.Alerts = alerts.New(alerts.Config{
-		Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring,
-		TelegramURL: a.config.TelegramAPIURL, TelegramProxy: a.config.TelegramProxy, OutboundAllow: a.config.OutboundAllow,
-	})
-	a.onStop(func() error { a.Alerts.Close(); return nil })
+	a.Alerts = alerts.New(alerts.Config{Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring, Sender: a.sender})
 	a.Pipeline.OnCards.Add(a.Alerts.Enqueue)
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
+	"sluice/modules/platform/notify"
+
 	"sluice/modules/leads/alerts/internal/db"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
@@ -37,13 +39,13 @@ type Alert struct {
 type stored struct {
 	db.TenantAlert
 
-	address  address
+	address  notify.Address
 	schedule Schedule
 }
 
 func (s *Service) read(scope *postgres.Scope, row db.TenantAlert) (alert stored, err error) {
 	alert.TenantAlert = row
-	if alert.address, err = s.open(scope, row.Id, row.Address); err == nil {
+	if alert.address, err = notify.OpenAddress(s.config.Keyring, row.Address, binding(scope, row.Id)); err == nil {
 		err = json.Unmarshal(row.Schedule, &alert.schedule)
 	}
 	return alert, err

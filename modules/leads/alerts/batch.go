@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"sluice/modules/platform/notify"
+
 	"sluice/modules/leads/alerts/internal/db"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/platform/postgres"
@@ -52,10 +54,10 @@ func pickBatch(ctx context.Context, q *db.Queries, alert stored, now time.Time) 
 		return nil, err
 	}
 	next := &batch{message: message{digest: alert.schedule.Mode == Digest, at: rows[0].CreatedAt}}
-	next.list = next.digest || (alert.Kind == Telegram && len(rows) > fewCards)
+	next.list = next.digest || (alert.Kind == notify.Telegram && len(rows) > fewCards)
 	size := 1
 	switch {
-	case next.list && alert.Kind == Telegram:
+	case next.list && alert.Kind == notify.Telegram:
 		size = min(len(rows), cardsPerList)
 	case next.list:
 		size = min(len(rows), maxBatch)
@@ -65,7 +67,7 @@ func pickBatch(ctx context.Context, q *db.Queries, alert stored, now time.Time) 
 	}
 	next.id = fmt.Sprintf("msg_%s_%d_%d", alert.Id, rows[0].Id, rows[size-1].Id)
 
-	if alert.Kind == Telegram && len(rows) > maxBatch {
+	if alert.Kind == notify.Telegram && len(rows) > maxBatch {
 		next.deliveries, err = q.DeliveryIDs(ctx, alert.Id, cutoff)
 		next.unlisted = len(next.deliveries) - size
 	}

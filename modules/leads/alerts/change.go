@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"sluice/modules/platform/notify"
+
 	"sluice/modules/leads/alerts/internal/db"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/platform/dbutil"
@@ -82,10 +84,6 @@ func (s *Service) save(ctx context.Context, tx *postgres.Tx, scope *postgres.Sco
 	if err := alert.apply(change); err != nil {
 		return Alert{}, err
 	}
-	sealed, err := s.seal(scope, alert.Id, alert.address)
-	if err != nil {
-		return Alert{}, err
-	}
 	schedule, err := json.Marshal(alert.schedule)
 	if err != nil {
 		return Alert{}, err
@@ -93,7 +91,7 @@ func (s *Service) save(ctx context.Context, tx *postgres.Tx, scope *postgres.Sco
 	q, destination := db.New(tx), s.destination(alert.address)
 	err = q.AlertUpsert(ctx, db.AlertUpsertParams{
 		ID: alert.Id, Col: alert.Col, Kind: alert.Kind, Enabled: alert.Enabled, Language: alert.Language,
-		Address: sealed, Destination: destination, Schedule: string(schedule),
+		Address: alert.address.Seal(s.config.Keyring, binding(scope, alert.Id)), Destination: destination, Schedule: string(schedule),
 	})
 	if err == nil && !alert.Enabled {
 		err = q.DeliveryClear(ctx, alert.Id)
@@ -121,8 +119,8 @@ func (a *stored) apply(change AlertChange) error {
 	if change.Enabled != nil {
 		a.Enabled = *change.Enabled
 	}
-	if change.NewSecret && a.Kind == Webhook {
-		a.address.Secret = newSecret()
+	if change.NewSecret && a.Kind == notify.Webhook {
+		a.address.Secret = notify.NewSecret()
 	}
 	set(&a.Col, change.Col)
 	set(&a.Language, change.Language)
@@ -138,7 +136,7 @@ func (a *stored) apply(change AlertChange) error {
 	if a.Language != "ru" && a.Language != "en" {
 		return fault.BadInput(i18n.T("language: ожидается ru или en", "language: expected ru or en"))
 	}
-	if err := a.address.check(a.Kind); err != nil {
+	if err := a.address.Check(a.Kind); err != nil {
 		return err
 	}
 	return a.schedule.check()

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"sluice/modules/platform/notify"
+
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
@@ -17,7 +19,7 @@ import (
 
 const (
 	// claimTime is how long a killed node keeps a destination from being called.
-	claimTime    = callTimeout + 5*time.Second
+	claimTime    = notify.Timeout + 5*time.Second
 	alertsAtOnce = 8
 
 	firstBackoff = 2 * time.Second
@@ -33,7 +35,7 @@ func (s *Service) sendDue(ctx context.Context, scope *postgres.Scope) (time.Dura
 	if err != nil || len(due) == 0 {
 		return again, err
 	}
-	botPace := time.NewTicker(botGap)
+	botPace := time.NewTicker(notify.BotGap)
 	defer botPace.Stop()
 	until := time.Now().Add(jobs.TimeSlice)
 
@@ -86,23 +88,23 @@ func (s *Service) sendNext(ctx context.Context, scope *postgres.Scope, id string
 	if err := s.fill(ctx, scope, alert.Col, next); err != nil {
 		return false, err
 	}
-	var result outcome
+	var result notify.Outcome
 	if len(next.cards)+next.unlisted > 0 {
-		if alert.Kind == Telegram {
+		if alert.Kind == notify.Telegram {
 			<-botPace
 		}
 		result = s.deliver(ctx, alert, next.message)
 	}
-	if result.failed() && ctx.Err() != nil { // the node is stopping, which is not the receiver's fault
+	if result.Failed() && ctx.Err() != nil { // the node is stopping, which is not the receiver's fault
 		return false, ctx.Err()
 	}
 	if err := s.record(context.WithoutCancel(ctx), scope, alert, next, result); err != nil {
 		return false, err
 	}
-	if result.movedTo != "" {
-		_, err = s.Update(ctx, scope, id, AlertChange{ChatID: &result.movedTo})
+	if result.MovedTo != "" {
+		_, err = s.Update(ctx, scope, id, AlertChange{ChatID: &result.MovedTo})
 	}
-	return !result.failed() && result.wait == 0, err
+	return !result.Failed() && result.Wait == 0, err
 }
 
 // claim reserves an alert's destination for one call, and picks that call's batch. There is none if nothing can be sent now.
@@ -133,14 +135,14 @@ func (s *Service) claim(ctx context.Context, scope *postgres.Scope, id string) (
 }
 
 // record stores what came of a call, and frees its destination after the wait that is due.
-func (s *Service) record(ctx context.Context, scope *postgres.Scope, alert stored, sent *batch, result outcome) error {
+func (s *Service) record(ctx context.Context, scope *postgres.Scope, alert stored, sent *batch, result notify.Outcome) error {
 	return scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		q := db.New(tx)
 		// The alert is locked before its deliveries, as in a change to it.
 		if _, err := q.AlertLock(ctx, alert.Id); err != nil && !errors.Is(err, pgx.ErrNoRows) {
 			return err
 		}
-		if result.failed() {
+		if result.Failed() {
 			return recordFailure(ctx, q, alert, sent, result)
 		}
 		if err := q.DeliveryDelete(ctx, sent.deliveries); err != nil {
@@ -151,12 +153,12 @@ func (s *Service) record(ctx context.Context, scope *postgres.Scope, alert store
 				return err
 			}
 		}
-		return q.PaceSet(ctx, result.wait.Seconds(), alert.Destination)
+		return q.PaceSet(ctx, result.Wait.Seconds(), alert.Destination)
 	})
 }
 
-func recordFailure(ctx context.Context, q *db.Queries, alert stored, sent *batch, result outcome) error {
-	if result.refused {
+func recordFailure(ctx context.Context, q *db.Queries, alert stored, sent *batch, result notify.Outcome) error {
+	if result.Refused {
 		if err := q.DeliveryRefuse(ctx, sent.deliveries); err != nil {
 			return err
 		}
@@ -165,10 +167,10 @@ func recordFailure(ctx context.Context, q *db.Queries, alert stored, sent *batch
 	if err != nil {
 		return err
 	}
-	if err := q.AlertFail(ctx, db.AlertFailParams{ID: alert.Id, Dropped: dropped, Error: result.cause.RU, ErrorEn: result.cause.EN}); err != nil {
+	if err := q.AlertFail(ctx, db.AlertFailParams{ID: alert.Id, Dropped: dropped, Error: result.Cause.RU, ErrorEn: result.Cause.EN}); err != nil {
 		return err
 	}
-	return q.PaceSet(ctx, max(result.wait, backoff(int(alert.Failures))).Seconds(), alert.Destination)
+	return q.PaceSet(ctx, max(result.Wait, backoff(int(alert.Failures))).Seconds(), alert.Destination)
 }
 
 // backoff is the wait after a failure that followed so many others.

@@ -8,26 +8,17 @@ package alerts
 
 import (
 	"context"
-	"net/http"
-	"net/netip"
-	"net/url"
-	"time"
+
+	"sluice/modules/platform/notify"
 
 	"sluice/modules/leads/alerts/internal/db"
-	"sluice/modules/leads/internal/botapi"
 	"sluice/modules/leads/kanban"
-	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
-	"sluice/modules/platform/outbound"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/secrets"
 )
 
-const (
-	jobSend = "alerts"
-
-	callTimeout = 10 * time.Second
-)
+const jobSend = "alerts"
 
 // Config is what alerts work with.
 type Config struct {
@@ -35,41 +26,20 @@ type Config struct {
 	Kanban  *kanban.Service
 	Keyring *secrets.Keyring
 
-	// TelegramURL is the Bot API's base, with no trailing slash. TelegramProxy may be nil.
-	TelegramURL   string
-	TelegramProxy *url.URL
-	// OutboundAllow lists the private networks that webhooks may be in.
-	OutboundAllow []netip.Prefix
+	Sender *notify.Sender
 }
 
 // Service keeps and sends every tenant's alerts.
-type Service struct {
-	config   Config
-	telegram botapi.Client
-	webhooks *http.Client
-}
+type Service struct{ config Config }
 
 // New returns the service. Its caller hands new cards to [Service.Enqueue].
 func New(config Config) *Service {
-	// The outbox does the retrying. The client's own would double a message whose answer was lost.
-	once := outbound.Config{Attempts: 1, NoRedirects: true, RequestTimeout: callTimeout}
-	once.Account = func(r *http.Request) string { return r.URL.Path } // a bot's token, or a hook's own path
-	telegram, webhooks := once, once
-	telegram.Proxy, webhooks.Guard = config.TelegramProxy, outbound.NewGuard(config.OutboundAllow)
-
-	s := &Service{config: config, webhooks: outbound.New(webhooks)}
-	s.telegram = botapi.Client{URL: config.TelegramURL, HTTP: outbound.New(telegram), Cleaner: ingress.New(nil)}
+	s := &Service{config: config}
 	config.Jobs.RegisterWaiting(jobSend, s.sendDue)
 	config.Kanban.OnBoardDelete.Add(func(ctx context.Context, tx *postgres.Tx, _ *postgres.Scope, id string) error {
 		return db.New(tx).AlertDeleteByColumn(ctx, id)
 	})
 	return s
-}
-
-// Close drops the idle connections.
-func (s *Service) Close() {
-	s.telegram.HTTP.CloseIdleConnections()
-	s.webhooks.CloseIdleConnections()
 }
 
 // Enqueue queues, as part of tx, each new card for the alerts of its column.

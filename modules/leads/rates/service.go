@@ -8,9 +8,9 @@ import (
 	"net/http"
 	"time"
 
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/rates/internal/db"
 	"sluice/modules/platform/dbutil"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/outbound"
 	"sluice/modules/platform/postgres"
 )

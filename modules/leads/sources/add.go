@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/sources/internal/db"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/postgres"

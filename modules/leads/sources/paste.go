@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
-	"sluice/modules/leads/internal/botapi"
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/sources/internal/telegram"
+	"sluice/modules/platform/botapi"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 )

@@ -7,10 +7,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"sluice/modules/leads/internal/botapi"
 	"sluice/modules/leads/sources/internal/db"
 	"sluice/modules/leads/sources/internal/markup"
 	"sluice/modules/leads/sources/internal/telegram"
+	"sluice/modules/platform/botapi"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"

@@ -4,11 +4,11 @@ package api
 import (
 	"context"
 	"net/http"
-	"net/url"
 
 	"sluice/modules/accounts/identity"
 	"sluice/modules/leads/alerts"
 	"sluice/modules/platform/httpapi"
+	"sluice/modules/platform/notify"
 )
 
 type handlers struct{ service *alerts.Service }
@@ -40,19 +40,10 @@ func (h handlers) list(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[http
 	all, err := h.service.List(ctx, httpapi.Scope(ctx))
 	if identity.CallerFrom(ctx).Roles.Has(identity.RoleReadOnly) {
 		for i := range all {
-			all[i].URL = hostOnly(all[i].URL)
+			all[i].URL = notify.HostOnly(all[i].URL)
 		}
 	}
 	return httpapi.Answer(httpapi.List[alerts.Alert]{Items: all}), err
-}
-
-// hostOnly hides the rest of a webhook's URL, which is often all that it takes to post there.
-func hostOnly(webhook string) string {
-	parsed, err := url.Parse(webhook)
-	if err != nil || webhook == "" {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host + "/***"
 }
 
 func (h handlers) create(ctx context.Context, in *struct{ Body alerts.AlertChange }) (*httpapi.JSON[alerts.Alert], error) {

@@ -12,9 +12,9 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"github.com/google/uuid"
 
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/platform/fair"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/outbound"
 )

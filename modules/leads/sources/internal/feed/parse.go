@@ -15,10 +15,10 @@ import (
 	"github.com/mmcdole/gofeed"
 	"golang.org/x/text/unicode/norm"
 
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/sources/internal/markup"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 )

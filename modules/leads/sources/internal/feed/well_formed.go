@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sluice/modules/leads/internal/fetch"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"time"
 
-	"sluice/modules/leads/internal/botapi"
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/pipeline"
+	"sluice/modules/platform/botapi"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/outbound"

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/sources/sourcetest"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/ingress"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/pipeline"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/outbound"

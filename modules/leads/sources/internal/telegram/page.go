@@ -10,10 +10,10 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"sluice/modules/leads/internal/fetch"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/sources/internal/markup"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 )
 

@@ -1,4 +1,4 @@
-package alerts
+package notify
 
 import (
 	"cmp"
@@ -17,11 +17,12 @@ import (
 const (
 	chatGap  = time.Second
 	groupGap = 3 * time.Second
-	botGap   = time.Second / 20
+	// BotGap is for the caller to keep, between a bot's messages to different chats.
+	BotGap = time.Second / 20
 )
 
-// sendToTelegram sends a message whose text is Telegram's HTML.
-func (s *Service) sendToTelegram(ctx context.Context, to address, text string) outcome {
+// Telegram sends a message whose text is Telegram's HTML.
+func (s *Sender) Telegram(ctx context.Context, to Address, text string) Outcome {
 	body, err := json.Marshal(map[string]any{
 		"chat_id": to.ChatID, "text": text, "parse_mode": "HTML", "link_preview_options": map[string]bool{"is_disabled": true},
 	})
@@ -33,18 +34,18 @@ func (s *Service) sendToTelegram(ctx context.Context, to address, text string) o
 		return unreached(err)
 	}
 
-	result := outcome{wait: chatGap}
+	result := Outcome{Wait: chatGap}
 	if strings.HasPrefix(to.ChatID, "-") || strings.HasPrefix(to.ChatID, "@") {
-		result.wait = groupGap
+		result.Wait = groupGap
 	}
 	if reply.OK {
 		return result
 	}
-	result.cause = explainTelegram(reply.Status, quotable(cmp.Or(reply.Description, fmt.Sprint(reply.Status, " ", http.StatusText(reply.Status)))))
-	result.refused = reply.Status == http.StatusBadRequest && !isChatClosed(reply.Status, reply.Description)
-	result.wait = max(result.wait, min(reply.RetryAfter(), maxRetryAfter))
+	result.Cause = explainTelegram(reply.Status, quotable(cmp.Or(reply.Description, fmt.Sprint(reply.Status, " ", http.StatusText(reply.Status)))))
+	result.Refused = reply.Status == http.StatusBadRequest && !isChatClosed(reply.Status, reply.Description)
+	result.Wait = max(result.Wait, min(reply.RetryAfter(), maxRetryAfter))
 	if reply.Parameters.MovedTo != 0 {
-		result.movedTo = strconv.FormatInt(reply.Parameters.MovedTo, 10)
+		result.MovedTo = strconv.FormatInt(reply.Parameters.MovedTo, 10)
 	}
 	return result
 }

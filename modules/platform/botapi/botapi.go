@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"sluice/modules/leads/internal/fetch"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
 )
