@@ -46,6 +46,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	}
 	a.operations = operation.NewStore(db, a.keyring, a.jobs)
 	a.guard = outbound.NewGuard(a.config.OutboundAllow)
+	a.guard.Proxy, a.guard.ConnectTimeout = a.config.OutboundProxy, a.config.OutboundConnectTimeout
 	a.sender = notify.NewSender(notify.Config{TelegramURL: a.config.TelegramAPIURL, TelegramProxy: a.config.TelegramProxy, Guard: a.guard})
 	a.onStop(func() error { a.sender.Close(); return nil })
 	a.Schemas = schemas.New(db)
@@ -72,7 +73,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 
 // newAPI mounts the modules' routes under /api and /admin.
 func (a *App) newAPI() (http.Handler, error) {
-	engine := httpserver.NewEngine()
+	engine := httpserver.NewEngine(schemasapi.Prefix)
 	api, err := httpapi.New(engine, httpapi.Config{
 		AdminToken: a.config.AdminToken, PublicURL: a.config.PublicURL, TrustedProxies: a.config.TrustedProxies,
 		Version: Version(), Operations: a.operations, Logger: a.logger,
@@ -82,7 +83,7 @@ func (a *App) newAPI() (http.Handler, error) {
 	}
 	verifier := outside.New(outside.Config{
 		JWKSURL: a.config.JWKSURL, Issuer: a.config.JWTIssuer, Audience: a.config.JWTAudience, TrustEmail: a.config.JWTTrustEmail,
-		Validators: a.config.TokenValidators,
+		Validators: a.config.TokenValidators, ConnectTimeout: a.config.OutboundConnectTimeout,
 	}, a.logger)
 	a.onStop(func() error { verifier.Close(); return nil })
 

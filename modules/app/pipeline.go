@@ -26,11 +26,11 @@ func (a *App) joinPipeline(ctx context.Context) {
 	exchange := rates.New(a.Database.DB, a.logger)
 	a.rates = exchange.Current
 	if url := a.config.RatesURL; url != "" {
-		a.background(ctx, func(ctx context.Context) { exchange.KeepFresh(ctx, url) })
+		a.background(ctx, func(ctx context.Context) { exchange.KeepFresh(ctx, url, a.config.OutboundConnectTimeout) })
 	}
 	a.Settings = settings.New(rates.Bundled().Currencies())
 	a.Kanban = kanban.New()
-	a.Learner, a.LLM = classify.NewLearner(kanban.StandingTexts), classify.NewLLM(a.keyring, a.config.OutboundAllow)
+	a.Learner, a.LLM = classify.NewLearner(kanban.StandingTexts), classify.NewLLM(a.keyring, a.guard)
 	a.Pipeline = pipeline.New(pipeline.Config{
 		DB: a.Database.DB, Jobs: a.jobs, Kanban: a.Kanban, Settings: a.Settings, Rates: a.rates, Cleaner: a.cleaner, Logger: a.logger,
 		Tracer: a.tracer, Metrics: a.metrics, PumpInterval: a.config.PumpInterval, Learner: a.Learner, LLM: a.LLM,

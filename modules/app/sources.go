@@ -17,7 +17,7 @@ func (a *App) joinSources() {
 	a.Sources = sources.New(sources.Config{
 		Jobs: a.jobs, Pipeline: a.Pipeline, Queues: pipelineQueues{a.Queues}, Settings: a.Settings, Keyring: a.keyring, Cleaner: a.cleaner, Logger: a.logger,
 		TelegramWebURL: a.config.TelegramWebURL, TelegramAPIURL: a.config.TelegramAPIURL, TelegramProxy: a.config.TelegramProxy,
-		OutboundAllow: a.config.OutboundAllow,
+		Guard: a.guard,
 	})
 }
 

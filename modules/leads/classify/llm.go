@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/netip"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -32,10 +31,10 @@ type LLM struct {
 	client  *http.Client
 }
 
-// NewLLM returns the client of every tenant. Allowed are the private networks that it may reach.
-func NewLLM(keyring *secrets.Keyring, allowed []netip.Prefix) *LLM {
+// NewLLM returns the client of every tenant.
+func NewLLM(keyring *secrets.Keyring, guard *outbound.Guard) *LLM {
 	return &LLM{keyring, outbound.New(outbound.Config{
-		Guard: outbound.NewGuard(allowed), NoRedirects: true, RequestTimeout: callTimeout,
+		Guard: guard, NoRedirects: true, RequestTimeout: callTimeout,
 		Account: func(r *http.Request) string { return r.Header.Get("Authorization") },
 	})}
 }

@@ -18,6 +18,7 @@ import (
 	"sluice/modules/leads/settings"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
+	"sluice/modules/platform/outbound"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/postgres/pgtest"
 	"sluice/modules/platform/secrets"
@@ -53,7 +54,7 @@ func newTenant(tb testing.TB) tenant {
 	require.NoError(tb, err)
 	return tenant{tb: tb, log: log, scope: pgtest.NewScope(tb, database), Service: New(Config{
 		DB: database, Jobs: runner, Kanban: kanban.New(), Settings: settings.New(rates.Bundled().Currencies()), Cleaner: ingress.New(nil), Logger: logger,
-		Learner: classify.NewLearner(kanban.StandingTexts), LLM: classify.NewLLM(keyring, []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}),
+		Learner: classify.NewLearner(kanban.StandingTexts), LLM: classify.NewLLM(keyring, outbound.NewGuard([]netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")})),
 		Rates: func(context.Context) (rates.Table, error) { return rates.Bundled(), nil },
 	})}
 }

@@ -53,8 +53,8 @@ func (s *Service) load(ctx context.Context) (table Table, age time.Duration, err
 }
 
 // KeepFresh fetches the rates from url now, and again whenever no node has for some hours, until ctx ends.
-func (s *Service) KeepFresh(ctx context.Context, url string) {
-	client := outbound.New(outbound.Config{RequestTimeout: 15 * time.Second})
+func (s *Service) KeepFresh(ctx context.Context, url string, connectTimeout time.Duration) {
+	client := outbound.New(outbound.Config{ConnectTimeout: connectTimeout, RequestTimeout: 15 * time.Second})
 	defer client.CloseIdleConnections()
 
 	var accepted time.Duration // the age at which stored rates still serve

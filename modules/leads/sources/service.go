@@ -10,7 +10,6 @@ package sources
 import (
 	"context"
 	"log/slog"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -47,8 +46,8 @@ type Config struct {
 	// TelegramWebURL and TelegramAPIURL have no trailing slash. TelegramProxy may be nil.
 	TelegramWebURL, TelegramAPIURL string
 	TelegramProxy                  *url.URL
-	// OutboundAllow lists the private networks where a feed may be.
-	OutboundAllow []netip.Prefix
+	// Guard says where a feed may be.
+	Guard *outbound.Guard
 }
 
 // Service is the sources of every tenant.
@@ -63,12 +62,13 @@ type Service struct {
 
 // New returns the sources, joined to their neighbours.
 func New(config Config) *Service {
+	toTelegram := outbound.Config{Proxy: config.TelegramProxy, ConnectTimeout: config.Guard.ConnectTimeout}
 	s := &Service{
 		Importer: NewImporter(config.Pipeline, config.Settings, config.Cleaner),
 		config:   config,
-		channels: telegram.NewChannels(config.TelegramWebURL, config.TelegramProxy, config.Cleaner),
-		bots:     telegram.NewBots(config.TelegramAPIURL, config.TelegramProxy, config.Cleaner),
-		feeds:    feed.NewReader(outbound.NewGuard(config.OutboundAllow), config.Cleaner),
+		channels: telegram.NewChannels(config.TelegramWebURL, toTelegram, config.Cleaner),
+		bots:     telegram.NewBots(config.TelegramAPIURL, toTelegram, config.Cleaner),
+		feeds:    feed.NewReader(config.Guard, config.Cleaner),
 	}
 	config.Jobs.Register(jobSchedule, s.schedule)
 	config.Jobs.RegisterTask(taskPoll, pollsPerNode, s.poll)

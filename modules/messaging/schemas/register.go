@@ -100,7 +100,7 @@ func (v View) checkMarksKept(ctx context.Context, c candidate, history []Version
 // locate parses a schema, and finds its id, if it has one, and the subject's history.
 func (v View) locate(ctx context.Context, subject string, source Source) (c candidate, id int32, history []Version, err error) {
 	if c, err = v.prepare(ctx, source); err == nil {
-		id, err = v.storedID(ctx, c)
+		id, err = v.storedID(ctx, subject, c)
 	}
 	if err == nil {
 		history, err = v.history(ctx, subject)

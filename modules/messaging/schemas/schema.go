@@ -1,6 +1,7 @@
 package schemas
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -148,9 +149,14 @@ func (v View) prepare(ctx context.Context, source Source) (candidate, error) {
 	if err != nil {
 		return c, err
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%x %s %v", c.parsed.Fingerprint(), c.encodedReferences(), c.referenceIDs))
-	c.Text, c.fingerprint = c.parsed.Text, sum[:]
+	c.Text = c.parsed.Text
+	c.fingerprint = c.fingerprintBy(format.Fingerprint)
 	return c, nil
+}
+
+func (s Source) fingerprintBy(ofText func(format.Type, string) [sha256.Size]byte) []byte {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%x %s %v", ofText(s.Type, s.Text), s.encodedReferences(), s.referenceIDs))
+	return sum[:]
 }
 
 func (s Source) encodedReferences() string {
@@ -158,9 +164,26 @@ func (s Source) encodedReferences() string {
 	return string(encoded)
 }
 
-// storedID returns the id that the candidate already has, or 0.
-func (v View) storedID(ctx context.Context, c candidate) (int32, error) {
-	ids, err := query(ctx, v, func(ctx context.Context, q *db.Queries) ([]int32, error) { return q.SchemaFind(ctx, c.fingerprint) })
+// storedID returns the id that the candidate already has, or 0. A schema that is stored under its text's
+// fingerprint is found by that text and, in its own subjects, by any other spelling.
+func (v View) storedID(ctx context.Context, subject string, c candidate) (int32, error) {
+	if id, err := v.findID(ctx, c.fingerprintBy(format.TextFingerprint)); id != 0 || err != nil || c.Type != format.Avro {
+		return id, err
+	}
+	ids, err := query(ctx, v, func(ctx context.Context, q *db.Queries) ([]int32, error) { return q.SchemaListByText(ctx, subject) })
+	if err != nil {
+		return 0, err
+	}
+	for _, id := range ids {
+		if stored, err := v.Source(ctx, id); err != nil || bytes.Equal(stored.fingerprintBy(format.Fingerprint), c.fingerprint) {
+			return id, err
+		}
+	}
+	return v.findID(ctx, c.fingerprint)
+}
+
+func (v View) findID(ctx context.Context, fingerprint []byte) (int32, error) {
+	ids, err := query(ctx, v, func(ctx context.Context, q *db.Queries) ([]int32, error) { return q.SchemaFind(ctx, fingerprint) })
 	if len(ids) == 0 {
 		return 0, err
 	}

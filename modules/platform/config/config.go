@@ -70,6 +70,10 @@ type Config struct {
 	TokenValidators []string
 	// OutboundAllow lists the private networks that tenants' URLs may reach.
 	OutboundAllow []netip.Prefix
+	// OutboundProxy, if set, carries the calls to tenants' URLs.
+	OutboundProxy *url.URL
+	// OutboundConnectTimeout is for loopback and private addresses. 0 leaves it to the client.
+	OutboundConnectTimeout time.Duration
 	// TelegramWebURL serves channels' pages, and TelegramAPIURL bots. Neither has a trailing slash.
 	TelegramWebURL, TelegramAPIURL string
 	// TelegramProxy, if set, carries the calls to both.

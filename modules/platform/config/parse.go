@@ -84,6 +84,14 @@ func parseInterval(value string) (time.Duration, error) {
 	return interval, nil
 }
 
+func parseTimeout(value string) (time.Duration, error) {
+	timeout, err := time.ParseDuration(value)
+	if err != nil || timeout <= 0 {
+		return 0, errors.New("must be a duration such as 2s or 500ms")
+	}
+	return timeout, nil
+}
+
 func parseFolder(value string) (string, error) {
 	// No shell reads a .env file, so the tilde is still there.
 	if rest, ok := strings.CutPrefix(value, "~/"); ok {

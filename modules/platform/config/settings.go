@@ -130,6 +130,14 @@ func settings(c *Config) []setting {
 			usage: "comma-separated private `CIDRs` that tenants' URLs may reach",
 		},
 		{
+			name: "SLUICE_OUTBOUND_PROXY", secret: true, parse: into(&c.OutboundProxy, parseProxyURL),
+			usage: "`URL` of an HTTP or SOCKS5 proxy for tenants' URLs (default: HTTPS_PROXY and HTTP_PROXY)",
+		},
+		{
+			name: "SLUICE_OUTBOUND_CONNECT_TIMEOUT", parse: into(&c.OutboundConnectTimeout, parseTimeout),
+			usage: "`time` allowed for connecting to a loopback or private address (default: 200ms)",
+		},
+		{
 			name: "SLUICE_TELEGRAM_WEB_URL", fallback: "https://t.me", parse: into(&c.TelegramWebURL, parseBaseURL),
 			usage: "base `URL` of Telegram's public channel pages",
 		},

@@ -164,7 +164,7 @@ func refuseJSON(w http.ResponseWriter, _ *http.Request, status int, message stri
 	writeJSON(w, status, map[string]string{"detail": message, "code": errorCodes[status]})
 }
 
-func writeJSON(w http.ResponseWriter, status int, body map[string]string) {
+func writeJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)

@@ -3,6 +3,8 @@ package httpserver
 import (
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gin-gonic/gin"
@@ -12,7 +14,8 @@ import (
 var releaseMode = sync.OnceFunc(func() { gin.SetMode(gin.ReleaseMode) })
 
 // NewEngine returns the router for /api and /admin. It never redirects, and answers unknown paths in JSON.
-func NewEngine() *gin.Engine {
+// Under a numbered prefix that answer also has error_code and message, which clients of Confluent's API read.
+func NewEngine(numbered ...string) *gin.Engine {
 	releaseMode()
 	engine := gin.New()
 	engine.RedirectTrailingSlash = false
@@ -22,12 +25,17 @@ func NewEngine() *gin.Engine {
 	engine.ContextWithFallback = true
 
 	engine.Use(labelRoute, unescapeParams)
-	engine.NoRoute(func(c *gin.Context) {
-		refuseJSON(c.Writer, c.Request, http.StatusNotFound, "No such route.")
-	})
-	engine.NoMethod(func(c *gin.Context) {
-		refuseJSON(c.Writer, c.Request, http.StatusMethodNotAllowed, "This route does not take that method.")
-	})
+	refuse := func(status int, message string) gin.HandlerFunc {
+		return func(c *gin.Context) {
+			if slices.ContainsFunc(numbered, func(prefix string) bool { return strings.HasPrefix(c.Request.URL.Path, prefix) }) {
+				writeJSON(c.Writer, status, map[string]any{"detail": message, "code": errorCodes[status], "error_code": status, "message": message})
+			} else {
+				refuseJSON(c.Writer, c.Request, status, message)
+			}
+		}
+	}
+	engine.NoRoute(refuse(http.StatusNotFound, "No such route."))
+	engine.NoMethod(refuse(http.StatusMethodNotAllowed, "This route does not take that method."))
 	return engine
 }
 

@@ -45,7 +45,7 @@ type Sender struct {
 
 // NewSender returns a sender. Keep it: it holds the connections.
 func NewSender(config Config) *Sender {
-	once := outbound.Config{Attempts: 1, NoRedirects: true, RequestTimeout: Timeout}
+	once := outbound.Config{Attempts: 1, NoRedirects: true, RequestTimeout: Timeout, ConnectTimeout: config.Guard.ConnectTimeout}
 	once.Account = func(r *http.Request) string { return r.URL.Path } // a bot's token, or a hook's own path
 	telegram, webhooks := once, once
 	telegram.Proxy, webhooks.Guard = config.TelegramProxy, config.Guard

@@ -18,10 +18,13 @@ import (
 	"sluice/modules/platform/telemetry"
 )
 
+// An HTTP/2 connection outlives the calls that time out on it. So one that is silent
+// for maxPingTimeout is pinged, and closed after as long again.
+const maxPingTimeout = 4 * time.Second
+
 // Config overrides the client's defaults. The zero value of a field means its default.
 type Config struct {
-	// Guard, if set, decides which addresses may be reached. A guarded client uses
-	// no proxy, or the guard would see the proxy's address and not the destination's.
+	// Guard, if set, decides which addresses may be reached, and through which proxy.
 	Guard *Guard
 	// Proxy, if set, takes the place of HTTPS_PROXY and HTTP_PROXY for a client without a guard.
 	Proxy *url.URL
@@ -55,6 +58,9 @@ type Config struct {
 }
 
 func (c Config) withDefaults() Config {
+	if c.Guard != nil {
+		c.ConnectTimeout = cmp.Or(c.ConnectTimeout, c.Guard.ConnectTimeout)
+	}
 	c.ConnectTimeout = cmp.Or(c.ConnectTimeout, 200*time.Millisecond)
 	c.InternetConnectTimeout = cmp.Or(c.InternetConnectTimeout, 5*time.Second)
 	c.RequestTimeout = cmp.Or(c.RequestTimeout, 5*time.Second)
@@ -73,12 +79,14 @@ func (c Config) withDefaults() Config {
 // New returns a client. Keep it: it holds the connections and the breakers.
 func New(config Config) *http.Client {
 	config = config.withDefaults()
+	ping := min(config.RequestTimeout, maxPingTimeout)
 	base := &http.Transport{
-		DialContext:         config.dial,
+		DialContext:         config.dialGuarded,
+		HTTP2:               &http.HTTP2Config{SendPingTimeout: ping, PingTimeout: ping},
 		ForceAttemptHTTP2:   true,
 		TLSHandshakeTimeout: config.RequestTimeout,
-		MaxIdleConns:        100,
-		MaxIdleConnsPerHost: 8,
+		MaxIdleConns:        256,
+		MaxIdleConnsPerHost: 64,
 		IdleConnTimeout:     time.Minute,
 	}
 	if config.Guard == nil {
@@ -132,8 +140,11 @@ func (t *transport) CloseIdleConnections() { t.base.CloseIdleConnections() }
 
 func (t *transport) attempt(request *http.Request, isRepeat bool) (response *http.Response, err error) {
 	ctx, cancel := context.WithTimeout(request.Context(), t.config.RequestTimeout)
+	if guard := t.config.Guard; guard != nil {
+		ctx, err = guard.withProxy(ctx, request)
+	}
 	request = request.WithContext(ctx)
-	if isRepeat && request.GetBody != nil {
+	if err == nil && isRepeat && request.GetBody != nil {
 		request.Body, err = request.GetBody()
 	}
 	if err == nil {

@@ -220,3 +220,9 @@ func TestBreaker(t *testing.T) {
 		assert.True(t, send(client, m, 200, 4) && send(client, m, 503, 1) && probe())
 	})
 }
+
+func TestAGuardGivesItsClientsTheOperatorsConnectTimeout(t *testing.T) {
+	guard := NewGuard(nil)
+	guard.ConnectTimeout = time.Second
+	assert.Equal(t, time.Second, Config{Guard: guard}.withDefaults().ConnectTimeout)
+}

@@ -16,11 +16,13 @@ func (c Config) dial(ctx context.Context, network, address string) (net.Conn, er
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	startNearbyTimeout := sync.OnceFunc(func() {
-		time.AfterFunc(c.ConnectTimeout, func() { cancel(fmt.Errorf("connect to %s: no answer in %s", address, c.ConnectTimeout)) })
+		time.AfterFunc(c.ConnectTimeout, func() {
+			cancel(fmt.Errorf("connect to %s: no answer in %s (SLUICE_OUTBOUND_CONNECT_TIMEOUT)", address, c.ConnectTimeout))
+		})
 	})
 
 	dialer := net.Dialer{
-		Timeout: c.InternetConnectTimeout,
+		Timeout: max(c.InternetConnectTimeout, c.ConnectTimeout),
 		Control: func(_, resolved string, _ syscall.RawConn) error {
 			target, err := netip.ParseAddrPort(resolved)
 			if err == nil && c.Guard != nil {

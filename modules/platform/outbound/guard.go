@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"net/url"
 	"slices"
+	"time"
 
 	"code.dny.dev/ssrf"
 )
@@ -16,13 +18,20 @@ var ErrAddressRefused = errors.New("not a public address; the operator can allow
 // special addresses. It judges the address being dialled, so neither a name that
 // changes its answer nor a redirect gets round it.
 type Guard struct {
+	// Proxy, if set, takes the place of HTTPS_PROXY and HTTP_PROXY for the clients of this guard.
+	Proxy *url.URL
+	// ConnectTimeout, if set, is the default of those clients' own.
+	ConnectTimeout time.Duration
+
 	allowed []netip.Prefix
 	public  *ssrf.Guardian
+	// isDirect picks the addresses that no proxy is asked for: there they would mean other machines.
+	isDirect func(netip.Addr) bool
 }
 
 // NewGuard returns a guard that also lets the given networks through.
 func NewGuard(allowed []netip.Prefix) *Guard {
-	return &Guard{allowed: allowed, public: ssrf.New(ssrf.WithAnyPort())}
+	return &Guard{allowed: allowed, public: ssrf.New(ssrf.WithAnyPort()), isDirect: isNearby}
 }
 
 // Check returns an [ErrAddressRefused] for an address that may not be reached.

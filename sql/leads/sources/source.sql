@@ -11,7 +11,7 @@ RETURNING *;
 -- name: SourceList :many
 SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", '{}'::jsonb AS "Cursor", "NextPollAt",
     "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead",
-    "CardsMade", "CreatedAt"
+    "CardsMade", "CreatedAt", "BackfillSince"
 FROM tenant."Sources" ORDER BY "Id";
 
 -- name: SourceGet :one

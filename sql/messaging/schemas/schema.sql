@@ -8,12 +8,16 @@ SELECT * FROM tenant."Schemas" WHERE "Id" = $1;
 -- name: SchemaFind :many
 SELECT "Id" FROM tenant."Schemas" WHERE "Fingerprint" = $1;
 
+-- name: SchemaListByText :many
+SELECT s."Id" FROM tenant."SchemaVersions" v JOIN tenant."Schemas" s ON s."Id" = v."SchemaId"
+WHERE v."Subject" = $1 AND NOT v."Deleted" AND s."Type" = 'AVRO' AND NOT s."Canonical" ORDER BY v."Version" DESC;
+
 -- name: SchemaCount :one
 SELECT count(*) FROM tenant."SchemaVersions";
 
 -- name: SchemaInsert :one
-INSERT INTO tenant."Schemas" ("Type", "Text", "References", "ReferenceIds", "HasPii", "Fingerprint")
-VALUES (sqlc.arg(type), sqlc.arg(text), sqlc.arg(refs)::text::jsonb, sqlc.arg(reference_ids)::integer[], sqlc.arg(has_pii), sqlc.arg(fingerprint))
+INSERT INTO tenant."Schemas" ("Type", "Text", "References", "ReferenceIds", "HasPii", "Fingerprint", "Canonical")
+VALUES (sqlc.arg(type), sqlc.arg(text), sqlc.arg(refs)::text::jsonb, sqlc.arg(reference_ids)::integer[], sqlc.arg(has_pii), sqlc.arg(fingerprint), true)
 RETURNING "Id";
 
 -- name: SchemaListReferrers :many

@@ -25,6 +25,9 @@ const (
 	// Anyone can send a token with an unknown key id, so the fetches that they cause are limited.
 	jwksFetchEvery = 2 * time.Second
 	jwksFetchBurst = 5
+
+	// clockLeeway is how far the issuer's clock may be from this node's.
+	clockLeeway = 30 * time.Second
 )
 
 // publicKeyMethods leaves out HMAC, for which a published key would be a published secret.
@@ -54,7 +57,7 @@ func newJWKS(config Config, client *http.Client, logger *slog.Logger) *jwks {
 
 func (j *jwks) verify(ctx context.Context, token string, now time.Time) error {
 	_, err := jwt.Parse(token, func(parsed *jwt.Token) (any, error) { return j.keyFor(ctx, parsed, now) },
-		jwt.WithValidMethods(publicKeyMethods), jwt.WithExpirationRequired(), jwt.WithStrictDecoding(),
+		jwt.WithValidMethods(publicKeyMethods), jwt.WithExpirationRequired(), jwt.WithStrictDecoding(), jwt.WithLeeway(clockLeeway),
 		jwt.WithIssuer(j.config.Issuer), jwt.WithAudience(j.config.Audience), jwt.WithTimeFunc(func() time.Time { return now }))
 	switch {
 	case errors.Is(err, ErrUnreachable):
@@ -118,11 +121,22 @@ func (j *jwks) download(ctx context.Context) (keyfunc.Keyfunc, error) {
 	storage := jwkset.NewMemoryStorage()
 	for _, raw := range set.Keys {
 		// A key of a kind that is not understood must not spoil the others.
-		if key, err := jwkset.NewJWKFromRawJSON(raw, jwkset.JWKMarshalOptions{}, jwkset.JWKValidateOptions{}); err == nil {
+		if key, err := parseKey(raw); err == nil {
 			if err := storage.KeyWrite(ctx, key); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return keyfunc.New(keyfunc.Options{Storage: storage, UseWhitelist: []jwkset.USE{"", jwkset.UseSig}})
+}
+
+// parseKey leaves the certificate out. It is the JWKS's address that vouches for a key, and
+// the library refuses a thumbprint that is spelled as Auth0 spells it.
+func parseKey(raw json.RawMessage) (jwkset.JWK, error) {
+	var key jwkset.JWKMarshal
+	if err := json.Unmarshal(raw, &key); err != nil {
+		return jwkset.JWK{}, err
+	}
+	key.X5C, key.X5T, key.X5TS256, key.X5U = nil, "", "", ""
+	return jwkset.NewJWKFromMarshal(key, jwkset.JWKMarshalOptions{}, jwkset.JWKValidateOptions{})
 }

@@ -47,6 +47,8 @@ type Config struct {
 	TrustEmail bool
 	// Validators are URLs, asked in order.
 	Validators []string
+	// ConnectTimeout, if set, replaces the outbound client's.
+	ConnectTimeout time.Duration
 }
 
 // Verifier checks tokens. It is safe for concurrent use, and calls nobody until it gets one.
@@ -60,7 +62,7 @@ type Verifier struct {
 // New returns a verifier.
 func New(config Config, logger *slog.Logger) *Verifier {
 	// A redirect would carry the token elsewhere, or to a login page that answers 200.
-	v := &Verifier{client: outbound.New(outbound.Config{NoRedirects: true}), now: time.Now}
+	v := &Verifier{client: outbound.New(outbound.Config{NoRedirects: true, ConnectTimeout: config.ConnectTimeout}), now: time.Now}
 	if config.JWKSURL != "" {
 		v.jwks = newJWKS(config, v.client, logger)
 	}
@@ -83,12 +85,13 @@ func (v *Verifier) Email(ctx context.Context, token string) (string, error) {
 	// The claims count for nothing until someone vouches for the token. A token that is no JWT has none.
 	claims := jwt.MapClaims{}
 	_, _, _ = jwt.NewParser(jwt.WithJSONNumber()).ParseUnverified(token, claims)
-	if expiry, err := claims.GetExpirationTime(); err != nil || expiry != nil && !now.Before(expiry.Time) {
+	expiry, err := claims.GetExpirationTime()
+	if err != nil || expiry != nil && !now.Before(expiry.Add(clockLeeway)) {
 		return "", ErrNotAccepted
 	}
 	claimed := personFrom(claims)
 
-	var err error = ErrNotAccepted
+	err = ErrNotAccepted
 	if v.jwks != nil {
 		if err = v.jwks.verify(ctx, token, now); err == nil {
 			// A validator may still supply the address, or vouch for it.
@@ -100,6 +103,9 @@ func (v *Verifier) Email(ctx context.Context, token string) (string, error) {
 	}
 	if v.validators == nil {
 		return "", err
+	}
+	if expiry != nil && !now.Before(expiry.Time) { // no verdict outlives its token
+		return "", ErrNotAccepted
 	}
 	vouched, err := v.validators.verdict(ctx, token, now)
 	if err != nil {

@@ -2,6 +2,8 @@ package outside
 
 import (
 	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
 	"encoding/base64"
 	"fmt"
 	"log/slog"
@@ -158,7 +160,9 @@ func TestJWKS(t *testing.T) {
 		"another issuer":       {idp.token(t, jwt.MapClaims{"iss": "x"}), ErrNotAccepted},
 		"another audience":     {idp.token(t, jwt.MapClaims{"aud": "x"}), ErrNotAccepted},
 		"no audience":          {idp.token(t, jwt.MapClaims{"aud": nil}), ErrNotAccepted},
-		"expired":              {idp.token(t, jwt.MapClaims{"exp": time.Now().Unix() - 5}), ErrNotAccepted},
+		"expired":              {idp.token(t, jwt.MapClaims{"exp": time.Now().Unix() - 35}), ErrNotAccepted},
+		"a clock behind":       {idp.token(t, jwt.MapClaims{"exp": time.Now().Unix() - 10}), nil},
+		"a clock ahead":        {idp.token(t, jwt.MapClaims{"nbf": time.Now().Unix() + 10, "iat": time.Now().Unix() + 10}), nil},
 		"no expiry":            {idp.token(t, jwt.MapClaims{"exp": nil}), ErrNotAccepted},
 		"not yet valid":        {idp.token(t, jwt.MapClaims{"nbf": time.Now().Unix() + 600}), ErrNotAccepted},
 		"no e-mail":            {idp.token(t, jwt.MapClaims{"email": nil}), ErrNoEmail},
@@ -171,6 +175,17 @@ func TestJWKS(t *testing.T) {
 		v.expect(t, 0, row.token, row.want, name)
 	}
 	assert.Len(t, keys.requests(), 1)
+}
+
+// Auth0 encodes the thumbprint's hexadecimal digits, where the standard encodes its bytes.
+func TestAKeyWithAuth0sThumbprint(t *testing.T) {
+	t.Parallel()
+	idp := newSigner("a")
+	certificate, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, idp.public, idp.private)
+	require.NoError(t, err)
+	extra := fmt.Sprintf(`"x5c":[%q],"x5t":%q,"kid"`, base64.StdEncoding.EncodeToString(certificate), base64.RawURLEncoding.EncodeToString([]byte(strings.Repeat("5F", 20))))
+	keys := newMock(t, 200, strings.Replace(idp.keySet(), `"kid"`, extra, 1))
+	newClocked(t, Config{JWKSURL: keys.URL}).expect(t, 0, idp.token(t, nil), nil)
 }
 
 func TestWhoVouchesForAnAddressThatTheTokenDoesNot(t *testing.T) {

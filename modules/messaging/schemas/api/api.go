@@ -14,6 +14,9 @@ import (
 	"sluice/modules/platform/httpapi"
 )
 
+// Prefix begins the path of each of Confluent's routes.
+const Prefix = "/api/registry/"
+
 const (
 	contentType = "application/vnd.schemaregistry.v1+json"
 	// maxRequestBytes fits the largest schema with each character escaped.

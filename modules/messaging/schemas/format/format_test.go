@@ -238,7 +238,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, body string) {
 		for _, language := range []Type{Avro, JSON} {
 			if s, err := Parse(language, text); err == nil {
-				assert.Equal(t, s.Fingerprint(), parse(t, language, s.Text).Fingerprint())
+				assert.Equal(t, Fingerprint(language, s.Text), Fingerprint(language, parse(t, language, s.Text).Text))
 				_, _ = s.Validate([]byte(body)), Mask([]byte(body), []*Schema{s})
 			}
 		}

@@ -121,11 +121,19 @@ func parseWithin(most limits, language Type, text string, references []Reference
 	return s, nil
 }
 
-// Fingerprint is the same for texts that differ only in white space and the order of keys.
-func (s *Schema) Fingerprint() [sha256.Size]byte {
-	ordered := jsontext.Value(s.Text)
+// Fingerprint is the same for every spelling of a valid schema.
+func Fingerprint(language Type, text string) [sha256.Size]byte {
+	if language == Avro {
+		text = string(canonicalAvro(text))
+	}
+	return TextFingerprint(language, text)
+}
+
+// TextFingerprint is the same for texts that differ only in white space and the order of keys.
+func TextFingerprint(language Type, text string) [sha256.Size]byte {
+	ordered := jsontext.Value(text)
 	_ = ordered.Format(jsontext.ReorderRawObjects(true)) // Parse has checked the text
-	return sha256.Sum256(append([]byte(s.Type), ordered...))
+	return sha256.Sum256(append([]byte(language), ordered...))
 }
 
 // Validate says how a JSON body does not fit. The error names the field, and quotes no value and no map's key.

@@ -242,3 +242,33 @@ func TestRegistryVersionsAreAddedInTurnAndAudited(t *testing.T) {
 	}
 	assert.Equal(t, []any{"schema.delete", "schema.configure", "schema.register"}, acts)
 }
+
+func TestAnAvroSchemaIsKnownInAnySpelling(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	registry, ctx := registryClient(t, d.server, d.owner), t.Context()
+	const (
+		written = `{"type":"record","namespace":"shop","name":"Order","aliases":["B","A"],"fields":[{"name":"id","type":{"type":"long"},"order":"ascending"},
+			{"name":"kind","type":{"type":"enum","name":"Kind","symbols":["A"]}},{"name":"was","type":{"type":"array","items":"Kind"},"default":[]}]}`
+		printed = `{"name":"shop.Order","type":"record","aliases":["shop.A","shop.B"],"fields":[{"name":"id","type":"long","aliases":[]},
+			{"name":"kind","type":{"name":"shop.Kind","type":"enum","symbols":["A"]}},{"name":"was","type":{"type":"array","items":"shop.Kind"},"default":[]}]}`
+	)
+	first := sure(registry.CreateSchema(ctx, "orders", sr.Schema{Schema: written}))
+	for range 2 {
+		assert.Equal(t, first.ID, sure(registry.LookupSchema(ctx, "orders", sr.Schema{Schema: printed})).ID)
+		assert.Equal(t, 1, sure(registry.CreateSchema(ctx, "orders", sr.Schema{Schema: printed})).Version)
+		d.psql(`UPDATE "Schemas" SET "Canonical" = false, "Fingerprint" = 'of its text'`)
+	}
+	for i, change := range [][2]string{{`"default":[]`, `"default":["A"]`}, {`"type":"long"`, `"type":"long","pii":true`}} {
+		assert.Equal(t, i+2, sure(registry.CreateSchema(ctx, "orders", sr.Schema{Schema: strings.Replace(printed, change[0], change[1], 1)})).Version)
+	}
+}
+
+// Confluent's Go serializer asks for a topic's associations first, and goes on only if the refusal has this number.
+func TestAnUnknownRouteOfTheRegistryHasAnErrorCode(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	assert.Contains(t, d.must(404, "GET /api/registry/associations/resources/-/orders").text, `"error_code":404,"message":"No such route."`)
+	assert.Contains(t, d.must(405, "PATCH /api/registry/subjects").text, `"error_code":405`)
+	assert.NotContains(t, d.must(404, "GET /api/nothing").text, "error_code")
+}

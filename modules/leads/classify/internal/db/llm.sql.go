@@ -20,7 +20,7 @@ func (q *Queries) LlmDelete(ctx context.Context) error {
 }
 
 const llmGet = `-- name: LlmGet :one
-SELECT s."Id", s."Url", s."Model", s."SealedKey", s."DailyCap", s."FailedInARow", s."LastError", s."LastErrorEn", s."LastErrorAt", now()::timestamptz AS now,
+SELECT s."Id", s."Url", s."Model", s."SealedKey", s."DailyCap", s."FailedInARow", s."LastError", s."LastErrorEn", s."LastErrorAt", s."TimeoutSeconds", s."MaxOutputTokens", s."LastSuccessAt", s."WaitUntil", s."WaitingSince", now()::timestamptz AS now,
     coalesce((SELECT u."Calls" FROM tenant."LlmUsage" u WHERE u."Day" = (now() AT TIME ZONE 'UTC')::date), 0)::int AS calls_today
 FROM tenant."LlmSettings" s
 `
@@ -44,6 +44,11 @@ func (q *Queries) LlmGet(ctx context.Context) (LlmGetRow, error) {
 		&i.TenantLlmSetting.LastError,
 		&i.TenantLlmSetting.LastErrorEn,
 		&i.TenantLlmSetting.LastErrorAt,
+		&i.TenantLlmSetting.TimeoutSeconds,
+		&i.TenantLlmSetting.MaxOutputTokens,
+		&i.TenantLlmSetting.LastSuccessAt,
+		&i.TenantLlmSetting.WaitUntil,
+		&i.TenantLlmSetting.WaitingSince,
 		&i.Now,
 		&i.CallsToday,
 	)

@@ -18,13 +18,18 @@ type TenantLesson struct {
 }
 
 type TenantLlmSetting struct {
-	Id           bool
-	Url          string
-	Model        string
-	SealedKey    []byte
-	DailyCap     int32
-	FailedInARow int32
-	LastError    string
-	LastErrorEn  string
-	LastErrorAt  *time.Time
+	Id              bool
+	Url             string
+	Model           string
+	SealedKey       []byte
+	DailyCap        int32
+	FailedInARow    int32
+	LastError       string
+	LastErrorEn     string
+	LastErrorAt     *time.Time
+	TimeoutSeconds  int32
+	MaxOutputTokens int32
+	LastSuccessAt   *time.Time
+	WaitUntil       time.Time
+	WaitingSince    *time.Time
 }

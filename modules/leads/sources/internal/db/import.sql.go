@@ -81,7 +81,7 @@ func (q *Queries) ImportForgetOld(ctx context.Context, keep int32) error {
 }
 
 const importList = `-- name: ImportList :many
-SELECT i."Id", i."Name", i."Size", i."BytesRead", i."Read", i."Queued", i."Old", i."CardsMade", i."Ended", i."Error", i."ErrorEn", i."StartedAt", i."UpdatedAt", (i."UpdatedAt" < now() - make_interval(secs => $1::float8))::boolean AS silent
+SELECT i."Id", i."Name", i."Size", i."BytesRead", i."Read", i."Queued", i."Old", i."CardsMade", i."Ended", i."Error", i."ErrorEn", i."StartedAt", i."UpdatedAt", i."Undone", (i."UpdatedAt" < now() - make_interval(secs => $1::float8))::boolean AS silent
 FROM tenant."Imports" i ORDER BY i."Id" DESC
 `
 
@@ -113,6 +113,7 @@ func (q *Queries) ImportList(ctx context.Context, silenceSeconds float64) ([]Imp
 			&i.TenantImport.ErrorEn,
 			&i.TenantImport.StartedAt,
 			&i.TenantImport.UpdatedAt,
+			&i.TenantImport.Undone,
 			&i.Silent,
 		); err != nil {
 			return nil, err

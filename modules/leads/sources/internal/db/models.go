@@ -24,6 +24,7 @@ type TenantImport struct {
 	ErrorEn   string
 	StartedAt time.Time
 	UpdatedAt time.Time
+	Undone    bool
 }
 
 type TenantSource struct {
@@ -49,4 +50,5 @@ type TenantSource struct {
 	PostsRead       int64
 	CardsMade       int64
 	CreatedAt       time.Time
+	BackfillSince   *time.Time
 }

@@ -40,7 +40,7 @@ func (q *Queries) PollAdvance(ctx context.Context, arg PollAdvanceParams) (bool,
 const pollBegin = `-- name: PollBegin :one
 UPDATE tenant."Sources" SET "Lease" = $1::uuid, "LeasedUntil" = now() + make_interval(secs => $2::float8)
 WHERE "Id" = $3 AND "LeasedUntil" IS NOT NULL AND "Lease" IS NULL
-RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt"
+RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt", "BackfillSince"
 `
 
 type PollBeginParams struct {
@@ -75,6 +75,7 @@ func (q *Queries) PollBegin(ctx context.Context, arg PollBeginParams) (TenantSou
 		&i.PostsRead,
 		&i.CardsMade,
 		&i.CreatedAt,
+		&i.BackfillSince,
 	)
 	return i, err
 }

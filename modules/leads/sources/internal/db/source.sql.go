@@ -38,7 +38,7 @@ SET "Name" = coalesce($1, "Name"), "Enabled" = coalesce($2, "Enabled"),
     "IntervalSeconds" = coalesce($3, "IntervalSeconds"), "Secret" = coalesce($4, "Secret"),
     "NextPollAt" = CASE WHEN $5::boolean THEN now() ELSE "NextPollAt" END
 WHERE "Id" = $6
-RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt"
+RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt", "BackfillSince"
 `
 
 type SourceChangeParams struct {
@@ -83,6 +83,7 @@ func (q *Queries) SourceChange(ctx context.Context, arg SourceChangeParams) (Ten
 		&i.PostsRead,
 		&i.CardsMade,
 		&i.CreatedAt,
+		&i.BackfillSince,
 	)
 	return i, err
 }
@@ -110,7 +111,7 @@ func (q *Queries) SourceDelete(ctx context.Context, id string) error {
 }
 
 const sourceGet = `-- name: SourceGet :one
-SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt" FROM tenant."Sources" WHERE "Id" = $1
+SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt", "BackfillSince" FROM tenant."Sources" WHERE "Id" = $1
 `
 
 func (q *Queries) SourceGet(ctx context.Context, id string) (TenantSource, error) {
@@ -139,6 +140,7 @@ func (q *Queries) SourceGet(ctx context.Context, id string) (TenantSource, error
 		&i.PostsRead,
 		&i.CardsMade,
 		&i.CreatedAt,
+		&i.BackfillSince,
 	)
 	return i, err
 }
@@ -146,7 +148,7 @@ func (q *Queries) SourceGet(ctx context.Context, id string) (TenantSource, error
 const sourceInsert = `-- name: SourceInsert :one
 INSERT INTO tenant."Sources" ("Id", "Kind", "Key", "Address", "Secret", "Title", "IntervalSeconds")
 VALUES ($1, $2, $3, $4, $5, $6, $7)
-RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt"
+RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt", "BackfillSince"
 `
 
 type SourceInsertParams struct {
@@ -193,6 +195,7 @@ func (q *Queries) SourceInsert(ctx context.Context, arg SourceInsertParams) (Ten
 		&i.PostsRead,
 		&i.CardsMade,
 		&i.CreatedAt,
+		&i.BackfillSince,
 	)
 	return i, err
 }
@@ -200,7 +203,7 @@ func (q *Queries) SourceInsert(ctx context.Context, arg SourceInsertParams) (Ten
 const sourceList = `-- name: SourceList :many
 SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", '{}'::jsonb AS "Cursor", "NextPollAt",
     "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead",
-    "CardsMade", "CreatedAt"
+    "CardsMade", "CreatedAt", "BackfillSince"
 FROM tenant."Sources" ORDER BY "Id"
 `
 
@@ -227,6 +230,7 @@ type SourceListRow struct {
 	PostsRead       int64
 	CardsMade       int64
 	CreatedAt       time.Time
+	BackfillSince   *time.Time
 }
 
 // A feed's cursor is long, and only its poll needs it.
@@ -262,6 +266,7 @@ func (q *Queries) SourceList(ctx context.Context) ([]SourceListRow, error) {
 			&i.PostsRead,
 			&i.CardsMade,
 			&i.CreatedAt,
+			&i.BackfillSince,
 		); err != nil {
 			return nil, err
 		}

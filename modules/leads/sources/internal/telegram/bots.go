@@ -34,9 +34,10 @@ var ErrBadToken = &fetch.Error{Code: "bad_token", Permanent: true, Message: i18n
 // Bots reads what bots receive.
 type Bots struct{ api botapi.Client }
 
-// NewBots returns a reader of the Bot API at baseURL. The proxy may be nil.
-func NewBots(baseURL string, proxy *url.URL, cleaner *ingress.Cleaner) *Bots {
-	return &Bots{botapi.Client{URL: baseURL, Cleaner: cleaner, HTTP: fetch.NewClient(outbound.Config{Proxy: proxy, NoRedirects: true})}}
+// NewBots returns a reader of the Bot API at baseURL.
+func NewBots(baseURL string, config outbound.Config, cleaner *ingress.Cleaner) *Bots {
+	config.NoRedirects = true
+	return &Bots{botapi.Client{URL: baseURL, Cleaner: cleaner, HTTP: fetch.NewClient(config)}}
 }
 
 // Handle returns a bot's own.

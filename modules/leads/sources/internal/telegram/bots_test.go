@@ -16,6 +16,7 @@ import (
 	"sluice/modules/leads/sources/sourcetest"
 	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/ingress"
+	"sluice/modules/platform/outbound"
 )
 
 const token = "42:made-up"
@@ -53,7 +54,7 @@ func TestUpdatesBecomePosts(t *testing.T) {
 			Type: "hidden_user", MessageOriginHiddenUser: &models.MessageOriginHiddenUser{Date: 60, SenderUserName: "Пётр"},
 		}}},
 	)
-	bots := NewBots(api.URL, nil, ingress.New(nil))
+	bots := NewBots(api.URL, outbound.Config{}, ingress.New(nil))
 	posts, cursor, more, err := bots.Updates(t.Context(), token, BotCursor{})
 	require.NoError(t, err)
 	assert.False(t, more)
@@ -85,7 +86,7 @@ func TestAnOldOffsetConfirmsNothing(t *testing.T) {
 	t.Parallel()
 	api := sourcetest.NewBotAPI(t, token)
 	api.Receive(models.Update{ID: 12, Message: &models.Message{Text: "after a quiet week"}})
-	posts, cursor, _, err := NewBots(api.URL, nil, ingress.New(nil)).Updates(t.Context(), token, BotCursor{Offset: 900, Moved: time.Now().AddDate(0, 0, -7)})
+	posts, cursor, _, err := NewBots(api.URL, outbound.Config{}, ingress.New(nil)).Updates(t.Context(), token, BotCursor{Offset: 900, Moved: time.Now().AddDate(0, 0, -7)})
 	require.NoError(t, err)
 	assert.Len(t, posts, 1)
 	assert.EqualValues(t, 13, cursor.Offset)
@@ -94,7 +95,7 @@ func TestAnOldOffsetConfirmsNothing(t *testing.T) {
 func TestBotFailuresAreExplainedWithoutTheToken(t *testing.T) {
 	t.Parallel()
 	failureAt := func(baseURL string) (failure *fetch.Error) {
-		_, _, _, err := NewBots(baseURL, nil, ingress.New(nil)).Updates(t.Context(), token, BotCursor{})
+		_, _, _, err := NewBots(baseURL, outbound.Config{}, ingress.New(nil)).Updates(t.Context(), token, BotCursor{})
 		require.ErrorAs(t, err, &failure)
 		assert.NotContains(t, failure.Message.RU+failure.Message.EN, "made-up")
 		return failure
@@ -139,7 +140,7 @@ func TestABrokenAnswerIsNotQuoted(t *testing.T) {
 				_ = conn.Close()
 			}
 		}))
-		_, _, _, err := NewBots(server.URL, nil, ingress.New(nil)).Updates(t.Context(), token, BotCursor{})
+		_, _, _, err := NewBots(server.URL, outbound.Config{}, ingress.New(nil)).Updates(t.Context(), token, BotCursor{})
 		server.Close()
 		require.ErrorContains(t, err, want)
 		assert.NotContains(t, err.Error(), "7999")

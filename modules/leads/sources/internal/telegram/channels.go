@@ -4,7 +4,6 @@ import (
 	"context"
 	"hash/crc32"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -34,9 +33,9 @@ type Channels struct {
 	pace    *rate.Limiter
 }
 
-// NewChannels returns a reader of the pages under baseURL. The proxy may be nil.
-func NewChannels(baseURL string, proxy *url.URL, cleaner *ingress.Cleaner) *Channels {
-	client := fetch.NewClient(outbound.Config{Proxy: proxy})
+// NewChannels returns a reader of the pages under baseURL.
+func NewChannels(baseURL string, config outbound.Config, cleaner *ingress.Cleaner) *Channels {
+	client := fetch.NewClient(config)
 	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		if !strings.Contains(next.URL.Path, "/s/") || len(earlier) > 3 {
 			return http.ErrUseLastResponse

@@ -12,6 +12,7 @@ type TenantSchema struct {
 	ReferenceIds []int32
 	HasPii       bool
 	Fingerprint  []byte
+	Canonical    bool
 }
 
 type TenantSchemaMode struct {

@@ -69,7 +69,7 @@ func (q *Queries) SchemaFind(ctx context.Context, fingerprint []byte) ([]int32, 
 }
 
 const schemaGet = `-- name: SchemaGet :one
-SELECT "Id", "Type", "Text", "References", "ReferenceIds", "HasPii", "Fingerprint" FROM tenant."Schemas" WHERE "Id" = $1
+SELECT "Id", "Type", "Text", "References", "ReferenceIds", "HasPii", "Fingerprint", "Canonical" FROM tenant."Schemas" WHERE "Id" = $1
 `
 
 func (q *Queries) SchemaGet(ctx context.Context, id int32) (TenantSchema, error) {
@@ -83,13 +83,14 @@ func (q *Queries) SchemaGet(ctx context.Context, id int32) (TenantSchema, error)
 		&i.ReferenceIds,
 		&i.HasPii,
 		&i.Fingerprint,
+		&i.Canonical,
 	)
 	return i, err
 }
 
 const schemaInsert = `-- name: SchemaInsert :one
-INSERT INTO tenant."Schemas" ("Type", "Text", "References", "ReferenceIds", "HasPii", "Fingerprint")
-VALUES ($1, $2, $3::text::jsonb, $4::integer[], $5, $6)
+INSERT INTO tenant."Schemas" ("Type", "Text", "References", "ReferenceIds", "HasPii", "Fingerprint", "Canonical")
+VALUES ($1, $2, $3::text::jsonb, $4::integer[], $5, $6, true)
 RETURNING "Id"
 `
 
@@ -114,6 +115,31 @@ func (q *Queries) SchemaInsert(ctx context.Context, arg SchemaInsertParams) (int
 	var Id int32
 	err := row.Scan(&Id)
 	return Id, err
+}
+
+const schemaListByText = `-- name: SchemaListByText :many
+SELECT s."Id" FROM tenant."SchemaVersions" v JOIN tenant."Schemas" s ON s."Id" = v."SchemaId"
+WHERE v."Subject" = $1 AND NOT v."Deleted" AND s."Type" = 'AVRO' AND NOT s."Canonical" ORDER BY v."Version" DESC
+`
+
+func (q *Queries) SchemaListByText(ctx context.Context, subject string) ([]int32, error) {
+	rows, err := q.db.Query(ctx, schemaListByText, subject)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int32
+	for rows.Next() {
+		var Id int32
+		if err := rows.Scan(&Id); err != nil {
+			return nil, err
+		}
+		items = append(items, Id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const schemaListReferrers = `-- name: SchemaListReferrers :many
