@@ -65,7 +65,10 @@ func (s *Service) Watch(ctx context.Context, scope *postgres.Scope, after *int64
 		case id := <-w.changed:
 			err = s.sendChanged(ctx, scope, id, position, send)
 		case n := <-w.toasts:
-			err = send(Event{Toast: n.render(ctx), Position: position})
+			var rejectDays int32
+			if _, rejectDays, err = s.retention(ctx, scope); err == nil {
+				err = send(Event{Toast: n.render(ctx, rejectDays), Position: position})
+			}
 		case <-poll.C:
 			w.tell(notice{})
 			err = send(Event{Position: position})
@@ -103,7 +106,7 @@ func (s *Service) sendChanged(ctx context.Context, scope *postgres.Scope, id str
 // EndWatches ends every stream, now and to come, so that the server can stop.
 func (s *Service) EndWatches() { s.watchers.endAll() }
 
-func (n notice) render(ctx context.Context) *Toast {
+func (n notice) render(ctx context.Context, rejectDays int32) *Toast {
 	switch n.toast {
 	case toastArchived:
 		return &Toast{i18n.T("Перенесено в архив карточек: %d", "Cards archived: %d").With(n.count).In(ctx), "archive"}

@@ -99,7 +99,7 @@ func refuseStopPhrase(phrase string) *refusal {
 // refuseAuthor names the author only in the keyword, which can be masked.
 func refuseAuthor(author string) *refusal {
 	return &refusal{stage: stageAuthor, source: sourceRules, keyword: author, reason: i18n.T(
-		"автор в списке скрытых (blockedAuthors)", "the author is among the blocked ones (blockedAuthors)")}
+		"автор в списке скрытых", "the author is among the blocked ones")}
 }
 
 var nonOfferKinds = map[textparse.Kind]i18n.Text{
@@ -129,9 +129,9 @@ func refuseResume(marker string) *refusal {
 }
 
 func refuseType(found, source string) *refusal {
-	name := i18n.T("заказ (order)", "an order")
+	name := i18n.T("заказ", "an order")
 	if found == kanban.Hire {
-		name = i18n.T("вакансия (hire)", "a vacancy (hire)")
+		name = i18n.T("вакансия", "a vacancy")
 	}
 	return &refusal{stage: stageType, source: source, reason: i18n.T(
 		"это %s, а в настройках выбран другой тип", "this is %s, and the settings ask for the other type").With(name)}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -74,5 +75,19 @@ func TestMaskedRecordsHoldNoContact(t *testing.T) {
 		assert.Contains(t, fmt.Sprint(pair[0]), "studio_one")
 		assert.Contains(t, fmt.Sprint(pair[1]), "сверстать лендинг")
 		assert.NotRegexp(t, "studio|Аделаида|wombat|quokka", fmt.Sprintf("%+v", pair[1]))
+	}
+}
+
+func TestRejectsAreKeptForRejectDays(t *testing.T) {
+	t.Parallel()
+	x := newTenant(t)
+	x.set(`{"rejectDays":10}`)
+	x.process("привет")
+	x.sql(`UPDATE tenant."RejectedItems" SET "RejectedAt" = now() - interval '5 days' RETURNING 1`)
+	for _, step := range []struct{ days, left int }{{10, 1}, {4, 0}} {
+		x.set(fmt.Sprintf(`{"rejectDays":%d}`, step.days))
+		_, _, err := x.expire(t.Context(), x.scope, time.Minute)
+		require.NoError(t, err)
+		assert.Len(t, x.rejects(), step.left)
 	}
 }

@@ -14,7 +14,6 @@ const (
 	jobStorage = "pipeline_storage"
 
 	storageInterval = time.Minute
-	rejectDays      = 3
 	purgeBatch      = 1000
 )
 
@@ -36,6 +35,10 @@ func (s *Service) storageTick(ctx context.Context, scope *postgres.Scope) (time.
 	if err != nil || !finished {
 		return 0, err
 	}
+	archiveDays, rejectDays, err := s.retention(ctx, scope)
+	if err != nil {
+		return 0, err
+	}
 	var (
 		recent  []db.OutcomeSumRow
 		seconds []float64
@@ -54,11 +57,7 @@ func (s *Service) storageTick(ctx context.Context, scope *postgres.Scope) (time.
 		return storageInterval, err
 	}
 
-	days, err := s.archiveDays(ctx, scope)
-	if err != nil {
-		return 0, err
-	}
-	again, ever, err := s.config.Kanban.NextExpiry(ctx, scope, days)
+	again, ever, err := s.config.Kanban.NextExpiry(ctx, scope, archiveDays)
 	if !ever {
 		again = jobs.Never
 	}
@@ -70,14 +69,14 @@ func (s *Service) storageTick(ctx context.Context, scope *postgres.Scope) (time.
 
 // expire archives and purges, a batch at a time, until it has finished or its time is up.
 func (s *Service) expire(ctx context.Context, scope *postgres.Scope, limit time.Duration) (done Tidied, finished bool, err error) {
-	days, err := s.archiveDays(ctx, scope)
+	archiveDays, rejectDays, err := s.retention(ctx, scope)
 	if err != nil {
 		return done, false, err
 	}
 	defer func() { s.watchers.announceExpired(scope.ID(), done) }()
 
 	for until := time.Now().Add(limit); !finished && time.Now().Before(until); {
-		archived, trashed, err := s.config.Kanban.Expire(ctx, scope, days)
+		archived, trashed, err := s.config.Kanban.Expire(ctx, scope, archiveDays)
 		if err != nil {
 			return done, false, err
 		}
@@ -95,11 +94,11 @@ func (s *Service) expire(ctx context.Context, scope *postgres.Scope, limit time.
 	return done, finished, nil
 }
 
-// archiveDays is 0 when the inbox is never archived.
-func (s *Service) archiveDays(ctx context.Context, scope *postgres.Scope) (int, error) {
+// retention returns the days that an inbox card and a reject stay. The first is 0 when the inbox is never archived.
+func (s *Service) retention(ctx context.Context, scope *postgres.Scope) (archiveDays int, rejectDays int32, err error) {
 	settings, err := s.config.Settings.Get(ctx, scope)
-	if err != nil || !settings.AutoArchive {
-		return 0, err
+	if settings.AutoArchive {
+		archiveDays = settings.ArchiveAfterDays
 	}
-	return settings.ArchiveAfterDays, nil
+	return archiveDays, int32(settings.RejectDays), err
 }

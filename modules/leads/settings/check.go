@@ -43,6 +43,7 @@ func (s *Service) rules() map[string]rule {
 		}},
 		"minLen":           between(0, 6000),
 		"archiveAfterDays": between(1, 36500),
+		"rejectDays":       between(1, 36500),
 		"wantedType":       oneOf("both", "hire", "order"),
 		"targetCurrency":   oneOf(s.currencies...),
 	}

@@ -35,6 +35,7 @@ type Settings struct {
 	TargetCurrency      string   `json:"targetCurrency"`
 	AutoArchive         bool     `json:"autoArchive"`
 	ArchiveAfterDays    int      `json:"archiveAfterDays"`
+	RejectDays          int      `json:"rejectDays" doc:"How long a reject is kept."`
 }
 
 // Service reads and changes settings.
@@ -54,7 +55,7 @@ func (s *Service) defaults() Settings {
 		OffersOnly: true, BlockedAuthors: []string{},
 		AIEnabled: true, AIFilterEnabled: true, MLEnabled: true, DomainKeywords: []string{},
 		HireMarkers: textparse.DefaultHireMarkers(), ResumeMarkers: textparse.DefaultResumeMarkers(), LevelTerms: textparse.DefaultLevelTerms(),
-		ConversionOn: true, TargetCurrency: "RUB", AutoArchive: true, ArchiveAfterDays: 14,
+		ConversionOn: true, TargetCurrency: "RUB", AutoArchive: true, ArchiveAfterDays: 14, RejectDays: 3,
 	}
 }
 

@@ -13,7 +13,7 @@ func TestSettingsChangeWholeOrNotAtAll(t *testing.T) {
 	assert.Subset(t, defaults, fields{
 		"stopPhrases": []any{}, "minLen": 24.0, "blockResumes": true, "wantedType": "both", "budgetRequiredHire": false, "budgetRequiredOrder": false,
 		"similarDedup": true, "aiEnabled": true, "aiFilterEnabled": true, "mlEnabled": true, "domainKeywords": []any{}, "conversionOn": true,
-		"targetCurrency": "RUB", "autoArchive": true, "archiveAfterDays": 14.0,
+		"targetCurrency": "RUB", "autoArchive": true, "archiveAfterDays": 14.0, "rejectDays": 3.0,
 	})
 	for _, list := range []string{"hireMarkers", "resumeMarkers", "levelTerms"} {
 		assert.NotEmpty(t, defaults[list], list)
@@ -21,7 +21,7 @@ func TestSettingsChangeWholeOrNotAtAll(t *testing.T) {
 
 	for key, value := range map[string]string{
 		"colour": `1`, "minLen": `-1`, "archiveAfterDays": `1.5`, "wantedType": `"gig"`, "targetCurrency": `"XYZ"`, "stopPhrases": `"spam"`,
-		"hireMarkers": `[1]`, "mlEnabled": `null`, "autoArchive": `"yes"`,
+		"hireMarkers": `[1]`, "mlEnabled": `null`, "autoArchive": `"yes"`, "rejectDays": `0`,
 	} {
 		run(t, []scenario{{d.client, "PATCH /api/settings", `{"aiEnabled":false,"` + key + `":` + value + `}`, 400, key}})
 	}

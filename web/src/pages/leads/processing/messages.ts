@@ -33,8 +33,8 @@ export const t = defineMessages("processing", {
   resetFilters: { en: "Reset the filters", ru: "Сбросить фильтры" },
   noRejects: { en: "No rejects", ru: "Отсев пуст" },
   noRejectsText: {
-    en: "A refused post stays here for 3 days with its reason, and you can return it.",
-    ru: "Отклонённый пост хранится здесь 3 дня вместе с причиной, и его можно вернуть.",
+    en: "A refused post stays here with its reason for as long as the settings say, and you can return it.",
+    ru: "Отклонённый пост хранится здесь вместе с причиной, сколько задано в настройках, и его можно вернуть.",
   },
   clear: { en: "Clear", ru: "Очистить" },
   clearTitle: { en: "Clear the rejects?", ru: "Очистить отсев?" },
