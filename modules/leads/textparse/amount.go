@@ -2,6 +2,7 @@ package textparse
 
 import (
 	"math"
+	"strconv"
 	"unicode"
 )
 
@@ -130,6 +131,12 @@ func (d *document) sumAt(i int) (sum, bool) {
 	}
 	if s.value == 0 {
 		return s, false
+	}
+	if rest := s.end + len(", "); !d.russian && s.value < 1000 && d.fold.hasPrefix(s.end, ", ") && (s.currency != "" || isDash(d.fold.before(i))) {
+		if end := d.fold.skip(rest, isDigit); end == rest+len("000") && !d.isCount(end) { // "$1, 200"
+			units, _ := strconv.Atoi(string(d.fold[rest:end]))
+			s.value, s.grouped, s.end = s.value*1000+float64(units), true, end
+		}
 	}
 	d.readScale(&s)
 	d.readThousands(&s)
@@ -331,5 +338,5 @@ func (d *document) isCount(i int) bool {
 	if _, end := countAdjectives.match(d.fold, i); end > 0 {
 		i = d.fold.skipSpace(end)
 	}
-	return countNouns.has(d.fold, i) && (!unicode.IsUpper(d.text[i]) || unicode.IsUpper(d.text.at(i+1)))
+	return countNouns.has(d.fold, i) && (!unicode.IsUpper(d.text[i]) || unicode.IsUpper(d.text.at(i+1)) || !d.russian && d.fold.at(d.fold.skipLetters(i)) != ':')
 }

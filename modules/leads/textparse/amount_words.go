@@ -92,7 +92,7 @@ var tails = newLexicon(map[string]string{
 	"hour":    `в час|за час|за 1 час|per hour|an hour|a hour|hourly|per hr|p/h|за годину|на годину|в годину`,
 	"day":     `в день|за день|за рабочий день|в сутки|за смену|в смену|на смену|за выход|per day|a day|daily`,
 	"week":    `в неделю|за неделю|per week|a week|weekly`,
-	"month":   `в месяц|в мес|в мес.|за месяц|ежемесячно|per month|a month|monthly|pcm|на місяць|в місяць|за місяць|щомісяця`,
+	"month":   `в месяц|в мес|в мес.|за месяц|ежемесячно|per month|a month|monthly|pcm|pm|p/m|на місяць|в місяць|за місяць|щомісяця`,
 	"year":    `в год|за год|годовых|per year|a year|per annum|annual|annually|yearly|p.a.|на рік|в рік|per yr|pa`,
 	"project": `за проект|за весь проект|за все|за всю работу|за работу|за задачу|за заказ|под ключ|per project|for the project|fixed price|flat fee`,
 	"gross":   `gross|гросс|грос|брутто|brutto|до вычета|до вычета налог*|до вычета ндфл|до налог*|до уплаты налог*|до ндфл|грязными|before tax*`,
@@ -129,7 +129,7 @@ var gluedTails = newWordList(`net|gross|нетто|гросс|hr`)
 var adjectiveEndings = newWordList(`ый|ий|ое|ую|ые|ых`)
 
 // streetWords make a house of «17к».
-var streetWords = newWordList(`ул|улица|проспект|пр т|шоссе|набережная|наб|переулок|проезд|бульвар|дом`)
+var streetWords = newWordList(`ул|улица|проспект|пр т|шоссе|набережная|наб|переулок|проезд|бульвар|дом|метро|вул|вулиця|street|st|road|rd|avenue|ave|drive|dr|lane|crescent|boulevard|blvd`)
 
 var perPiece = newWordList(`за|за кажд*|за один|за одну|за одно|per`)
 
@@ -195,8 +195,10 @@ var (
 	perks = newWordList(`stipend*|allowance*|budget for|reimburs*|bonus*|benefit|extra|additional|wellness|wellbeing|well being|gym|fitness|health*|medical|dental|insurance|coverage|premium*|education*|learning|training budget|tuition|books|courses|conference*|development budget|professional development
 		equipment|hardware|laptop|macbook|setup|set up|home office|workspace|coworking|co working|remote working|remote work budget|working budget|office budget|internet|phone bill|travel|vacation|holiday*|donation*|charit*|match|matching|401k|401|pension|retirement|add on|credit|credits|voucher*|gift*|perk*|relocation|referral|lunch*|meal*|commut*|childcare|fertility|towards`)
 	// trade are the words of a company's own money.
-	trade = newWordList(`arr|mrr|revenue*|raised|raising|funding|invest*|valuation|market|industry|spend*|spent|customers|users|deal|deals|quota|sales of|in sales|transactions|save|saved|saving|savings|paid out|budgets|assets|equity value|equity grant|stock grant|in equity|in stock|loans|grants|worth`)
+	trade = newWordList(`arr|mrr|revenue*|raised|raising|funding|invest*|valuation|market|industry|spend*|spent|customers|users|deal|deals|quota|sales of|in sales|transactions|save|saved|saving|savings|paid out|budgets|assets|equity value|equity grant|stock grant|in equity|in stock|loans|grants|worth|bookings|run rate|backlog|debt`)
 	// clauseEnds part a sum from the things that come on top of it.
 	clauseEnds = newWordList(`+|&|;|plus|and|with|or|depending|based|during|in addition|negotiable|salary|base`)
+	// authorPays are the words of one who names the price of a small task.
+	authorPays = newWordList(`willing to pay|happy to pay|will pay|i'll pay|i’ll pay|can pay|i pay|am paying|i'm paying|i’m paying`)
 	russianPay = newWordList(`russia*|moscow|petersburg|rub|rubles|roubles`)
 )

@@ -160,6 +160,9 @@ func (d *document) readLead(s segment, previous, at int) lead {
 	}
 	for i := max(s.start, previous, at-reach); i < at; i++ {
 		switch r := d.fold[i]; {
+		case r == '|':
+			l.currency = "" // "CAD Engineer | $90k"
+			continue
 		case r == ' ' || !d.fold.startsWord(i):
 			continue
 		case r == ',' || r == ';' || (r == ')' || r == ':' || r == '=') && l.cue == cueExtra && pay != cueNone:
@@ -232,6 +235,8 @@ func (d *document) isMoney(a amount, s segment, l lead) bool {
 		return false
 	case a.tax != "":
 		return value >= 10
+	case a.bounded && a.end >= s.end && isDash(d.fold.before(a.start)) && s.section == sectionNone && levelNames.within(d.fold, s.start, a.start):
+		return value >= 1000 && math.Mod(value, 50) == 0 // «Java Senior — до 3200»
 	case a.period == "day" || a.period == "hour":
 		return value >= 200 && math.Mod(value, 50) == 0
 	case cued:

@@ -29,7 +29,7 @@ func (d *document) isWage(a amount, s segment, l lead) bool {
 		from += d.fold[from:a.start].skipBack(a.start-from, func(r rune) bool { return r != '|' && r != ')' })
 	}
 	isRange := a.from > 0 && a.to > a.from
-	isPerk := (!isRange || a.from < leastWage["year"]) && (perks.within(d.fold, from, a.start) || perks.within(d.fold, a.end, to))
+	isPerk := a.period != "hour" && (!isRange || a.from < leastWage["year"]) && (perks.within(d.fold, from, a.start) || perks.within(d.fold, a.end, to))
 	if isPerk || !isCalled && (trade.within(d.fold, from, a.start) || trade.within(d.fold, a.end, to)) {
 		return false
 	}
@@ -37,7 +37,7 @@ func (d *document) isWage(a amount, s segment, l lead) bool {
 		return true
 	}
 	switch {
-	case a.perPiece, a.period == "" && (l.cue == cuePay && (isRange || a.largest() >= 400) || l.cue == cueBudget && s.end-s.start < reach || s.section == sectionPay):
+	case a.perPiece, a.period == "" && (l.cue == cuePay && (isRange || a.largest() >= 400 || authorPays.within(d.fold, from, a.start)) || l.cue == cueBudget && s.end-s.start < reach || s.section == sectionPay):
 		return true
 	case a.period == "":
 		return a.largest() >= 15_000 || isRange && a.largest() >= 400 || s.start <= d.segments[0].end

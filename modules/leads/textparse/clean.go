@@ -29,7 +29,7 @@ var spelledAt = strings.NewReplacer(" [at] ", "@", "[at]", "@", " (at) ", "@", "
 type cleaner struct {
 	in, out    runes
 	links      []link
-	bags       []int
+	bags, pins []int
 	lineStarts []int
 	// hidden is the Markdown link whose words are being copied.
 	hidden struct {
@@ -40,7 +40,7 @@ type cleaner struct {
 	closing int
 }
 
-// clean returns a document that has only its text, links, lines and money bags so far.
+// clean returns a document that has only its text, links, lines, money bags and pins so far.
 func clean(text string) *document {
 	if strings.ContainsAny(text, "&\r") {
 		text = entities.Replace(text)
@@ -58,7 +58,7 @@ func clean(text string) *document {
 	for i := 0; i < len(c.in); {
 		i = c.step(i)
 	}
-	return &document{text: c.out[:c.out.skipBack(len(c.out), unicode.IsSpace)], links: c.links, moneyBags: c.bags, lineStarts: c.lineStarts}
+	return &document{text: c.out[:c.out.skipBack(len(c.out), unicode.IsSpace)], links: c.links, moneyBags: c.bags, pins: c.pins, lineStarts: c.lineStarts}
 }
 
 // unstyled turns a wide or a "mathematical" letter or digit, which channels use for bold type, into the plain one.
@@ -114,7 +114,7 @@ func isPicture(r rune) bool {
 		strings.ContainsRune("•·‣⁃∙⦁¤‼⁉ℹ↔⤴⤵〰〽", r)
 }
 
-// picture keeps what an emoji says of money.
+// picture keeps what an emoji says of money or a place.
 func (c *cleaner) picture(i int) {
 	r, afterNumber := c.in[i], isDigit(c.out.before(len(c.out)))
 	switch {
@@ -125,6 +125,8 @@ func (c *cleaner) picture(i int) {
 	default:
 		if c.part(); strings.ContainsRune("💰💵💸💶💲🤑", r) {
 			c.bags = append(c.bags, len(c.out))
+		} else if r == '📍' {
+			c.pins = append(c.pins, len(c.out))
 		}
 	}
 }
@@ -312,7 +314,7 @@ func (c *cleaner) openLink(i int) bool {
 var domainEndings = newWordList(`ru|com|org|me|io|co|dev|app|ai|ly|gle|ph|in|by|kz|ua|uz|pro|site|so|to|cc|be|link|tech|work|team|space|online|agency|net|info|biz|dog
 	eu|uk|de|ca|us|fr|nl|pl|es|it|ch|se|fi|ee|lv|lt|cz|pt|au|nz|il|ge|am|kg|su|gg|gl|tv|fm|sh|xyz|jobs|careers|cloud|studio|design|digital|games|global|group|store|shop|school|academy|page|pw|ws|vc|edu|gov|hr|id`)
 
-var notDomains = newWordList(`asp.net|ado.net|vb.net|ml.net|socket.io|draw.io`)
+var notDomains = newWordList(`asp.net|ado.net|vb.net|ml.net|socket.io|draw.io|b.tech|m.tech|b.com|m.com`)
 
 // urlEnd returns where the address that starts at i ends, or 0 if none does.
 func urlEnd(text runes, i int) int {

@@ -33,6 +33,9 @@ func (d *document) labelledCompany() span {
 			value.end = value.start + half
 		}
 		isName := !unicode.IsLower(d.text[value.start]) || isLatin(d.text[value.start]) && d.russian
+		if _, placeEnd := places.match(d.fold, value.start); placeEnd >= value.end {
+			continue // "Client: Germany"
+		}
 		if isName && value.end-value.start <= longest && !unnamed.has(d.fold, value.start) && !d.describesKind(value) {
 			return value
 		}
@@ -69,10 +72,11 @@ func (d *document) companyByTitle() span {
 	if name := d.nameBeforeMark(d.segments[0]); name.end > 0 {
 		return name
 	}
-	if name := d.nameBeforeVerb(s.body, min(s.end, max(role, d.title.start+len("looking for")))); name.end > 0 {
+	if name := d.nameBeforeVerb(d.afterBoardTags(s), min(s.end, max(role, d.title.start+len("looking for")))); name.end > 0 {
 		return name
 	}
-	if role < 0 {
+	hasRole := role >= 0
+	if !hasRole {
 		role = s.body
 	}
 	end := s.end
@@ -105,17 +109,30 @@ func (d *document) companyByTitle() span {
 			return name
 		}
 	}
-	if bar := d.text[:s.end].skip(role, func(r rune) bool { return r != '|' }); bar < s.end && d.nameAt(d.text.skipSpace(bar+1), s.end).end == s.end {
+	if bar := d.text[:s.end].skip(role, func(r rune) bool { return r != '|' }); hasRole && bar < s.end && d.nameAt(d.text.skipSpace(bar+1), s.end).end == s.end {
 		return span{bar + 1, s.end}
 	}
 	return span{}
 }
 
+// afterBoardTags returns where the title's segment goes on after "[Hiring] [London]".
+func (d *document) afterBoardTags(s segment) int {
+	if d.text[s.start] == '[' {
+		return d.title.start
+	}
+	return s.body
+}
+
 // nameBeforeMark reads the name that opens a post's first line, before a colon or a bar.
 func (d *document) nameBeforeMark(s segment) span {
 	end := d.text[:s.end].skip(s.start, func(r rune) bool { return r != ':' && r != '|' })
+	if slash := d.text[:s.end].skip(s.start, isAlnum); d.text.hasPrefix(slash, " / ") && d.text[s.start:slash].isCamelCase() {
+		return d.nameAt(s.start, slash) // «AppWay / Дизайнер», and not "Product / Project Manager"
+	}
 	switch {
-	case s.labelled(), end == s.end, unnamed.has(d.fold, s.start), d.hasRole(span{s.start, end}), d.isTag(s.start),
+	case end < s.end && d.text[end] == ':' && !d.hasRole(span{end, s.end}) && !headquarters.within(d.fold, s.end, s.end+maxName): // "Subject: Algebra"
+		return span{}
+	case s.labelled(), end == s.end, d.text[s.start] == '[', len(d.sumsIn(span{s.start, end})) > 0, manyJobs.within(d.fold, s.start, end) && !headquarters.within(d.fold, s.end, s.end+maxName), unnamed.has(d.fold, s.start), d.hasRole(span{s.start, end}), d.isTag(s.start),
 		d.text[end] == ':' && (isCyrillic(d.text[s.start]) || seekWords.within(d.fold, s.start, end)),
 		d.nameAt(s.start, end).end == 0 && (d.russian || notNames.has(d.fold, s.start) || banners.has(d.fold, s.start) || greetings.has(d.fold, s.start)):
 		return span{}
@@ -166,8 +183,11 @@ func (d *document) companyInProse() span {
 		if end, count := d.skipTags(start, s.end); count > 0 {
 			start = d.text.skipSpace(end)
 		}
+		if _, end := greetings.match(d.fold, start); end > 0 {
+			start = d.text[:s.end].skip(end, oneOf(" ,"))
+		}
 		if _, end := introductions.match(d.fold, start); end > 0 {
-			if name := d.nameAt(d.fold.skip(end, oneOf(" —–-")), s.end); name.end > 0 {
+			if name := d.nameAt(d.fold.skip(end, oneOf(" ,—–-")), s.end); name.end > 0 {
 				return name
 			}
 		}
@@ -176,6 +196,9 @@ func (d *document) companyInProse() span {
 		}
 		if name := d.nameAt(start, s.end); name.end > 0 {
 			next := d.text[:s.end].skip(name.end, oneOf(" ,()"+string(linkMark)))
+			if _, end := legalEndings.match(d.fold, next); end > 0 {
+				next = d.text[:s.end].skip(end, oneOf(" .,"))
+			}
 			if legalForms.has(d.fold, start) {
 				return name
 			}
@@ -208,7 +231,7 @@ func (d *document) companyNearTitle() span {
 		end := d.text[:s.end].skip(s.start, func(r rune) bool { return r != '|' && r != linkMark })
 		name := d.nameAt(s.start, end)
 		isSentence := d.text.hasPrefix(s.end-1, ".\n") && isCyrillic(d.text.at(s.end-2))
-		if s.section == sectionNone && s.line && end-s.start < longest && name.end > 0 && !oneOf("!?:")(d.text[s.end-1]) && !d.text.hasPrefix(name.end, ": ") && !isSentence && !isLetter(d.text[:end].at(d.text.skipSpace(name.end))) {
+		if s.section == sectionNone && s.line && !slices.Contains(d.pins, s.start) && !calendar.has(d.fold, s.start) && end-s.start < longest && name.end > 0 && !oneOf("!?:")(d.text[s.end-1]) && !d.text.hasPrefix(name.end, ": ") && !isSentence && !isLetter(d.text[:end].at(d.text.skipSpace(name.end))) {
 			return name
 		}
 	}

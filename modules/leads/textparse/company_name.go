@@ -73,6 +73,9 @@ func (d *document) nameAt(i, limit int) span {
 	if jargonEnd > 0 && (d.fold.at(jargonEnd) != ' ' || !isLatin(d.fold.at(jargonEnd+1)) || jargon.has(d.fold, jargonEnd+1) && d.fold.skip(jargonEnd+1, isAlnum) >= end) {
 		return span{}
 	}
+	if (toolEnd > 0 || fields.has(d.fold, i)) && levelNames.within(d.fold, i, end) {
+		return span{} // "Golang Senior"
+	}
 	_, formEnd := legalForms.match(d.fold, i)
 	if end-i < 2 || end <= placeEnd || end <= toolEnd || end <= formEnd || end <= jargonEnd || roles.has(d.fold, d.fold.skipSpace(end)) && !d.russian {
 		return span{}
@@ -86,7 +89,9 @@ func (d *document) isCommonWord(word span, before int) bool {
 		return true
 	}
 	// After a hyphen, a capital makes a name: «Т-Банк», «АНТ-Эксперт».
-	isPlain := func(at int) bool { return at == word.start || at > word.start && unicode.IsLower(d.text[at]) }
+	isPlain := func(at int) bool {
+		return at == word.start || at > word.start && unicode.IsLower(d.text[at]) && d.text[at-1] != '.'
+	}
 	role, kind := roles.index(d.fold, word.start, word.end), companyKinds.index(d.fold, word.start, word.end)
 	return isPlain(role) && !fields.has(d.fold, word.start) || isPlain(kind) && (before == 0 || kind > word.start)
 }

@@ -50,8 +50,9 @@ func OwnLines(text string) string {
 // isOtherList reports whether the roles are those of a bench, a career or a course.
 func (d *document) isOtherList() bool {
 	_, isResume := d.findResume(defaultResumeMarkers)
-	found, weight := d.weighSigns()
-	return isResume || found.Kind == Vendor && weight >= weightLikely || found.Kind != Chat && weight >= weightStrong
+	e := d.gatherEvidence()
+	found, weight := d.weighSigns(e)
+	return isResume || e.hiring.sum == 0 && d.readsAsNonOffer(e) && d.genre().kind == Vendor || found.Kind == Vendor && weight >= weightLikely || found.Kind != Chat && weight >= weightStrong
 }
 
 // jobList is a digest, cut into its parts.

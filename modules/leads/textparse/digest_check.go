@@ -15,7 +15,7 @@ func (d *document) listsJobs(l *jobList) bool {
 
 	isProse := first.mark == 0 && !apart && (!brief || own == 0 && first.headline == headlineSearch) && l.anyOpens(line.isSentence)
 	isOneRole := (!apart || len(l.items) == 2 && !even) && d.haveOneRole(l.items)
-	isAside := (!announced || !apart) && slices.ContainsFunc(l.intro, func(above line) bool { return d.isOneJob(above, l.items) })
+	isAside := (!announced || !apart && (first.mark != listByNumber || own&factPay == 0)) && slices.ContainsFunc(l.intro, func(above line) bool { return d.isOneJob(above, l.items) })
 	if denied || isProse || isOneRole || isAside || !announced && first.headline == headlineObject {
 		return false
 	}
@@ -26,7 +26,7 @@ func (d *document) listsJobs(l *jobList) bool {
 		return true
 	case first.section.isBlock() && first.section != sectionAbout && !first.paragraph: // inside one job's duties or terms
 		return brief && own&(factLink|factPay) != 0 && first.section != sectionConditions
-	case markedRoles && l.isStack(), first.headline == headlineRole && brief && len(l.items) > 2 && d.allNameEmployers(l.items):
+	case markedRoles && (l.isStack() || first.mark == listByNumber && brief && len(l.items) > 2 && !l.anyOpens(func(l line) bool { return l.headline != headlineRole })), first.headline == headlineRole && brief && len(l.items) > 2 && d.allNameEmployers(l.items):
 		return true
 	case !even && len(l.items) == 2:
 		return false
@@ -155,7 +155,7 @@ func (d *document) announcement(l *jobList) (announced, denied bool) {
 			return false, true
 		case line.isTags && !digestWords.within(d.fold, line.start, line.end):
 		case (nearest || line.end-line.start < lastWords) && manyJobs.within(d.fold, from, line.end),
-			nearest && line.isHeading && seekWords.within(d.fold, from, line.end) && line.headline != headlineSearch && line.section != sectionRequirements,
+			nearest && line.isHeading && seekWords.within(d.fold, from, line.end) && line.headline != headlineSearch && (line.section != sectionRequirements || d.endsInSearch(line)),
 			nearest && line.isHeading && line.labelled && (line.section == sectionTitle || whomWeSeek.has(d.fold, line.start)):
 			return true, false
 		case line.section.isBlock() && line.section != sectionAbout:
@@ -163,4 +163,14 @@ func (d *document) announcement(l *jobList) (announced, denied bool) {
 		}
 	}
 	return false, false
+}
+
+// endsInSearch tells "We are looking for:", which leaves the roles to its list, from "What we are looking for:".
+func (d *document) endsInSearch(l line) bool {
+	for words := range seekWords.all(d.fold, l.span) {
+		if words.end >= l.end-len(":") {
+			return !questionWords.within(d.fold, l.start, l.end) && !readerWords.within(d.fold, l.start, l.end)
+		}
+	}
+	return false
 }

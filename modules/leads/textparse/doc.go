@@ -18,5 +18,7 @@
 //
 // Inside, a post is cut into segments, each under the label that it follows («Требования:»,
 // «Salary:»). Every answer is read from that document by look-ups in word lists, which live
-// in the *_words.go files.
+// in the *_words.go files. Where those leave doubt whether it is an offer, or of which type, a small
+// model of wording is asked too. It is learned from the posts in examples/, so a new kind of miss is
+// best mended by a few more of them.
 package textparse

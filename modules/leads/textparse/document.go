@@ -14,8 +14,8 @@ type document struct {
 	// fold is text folded, index for index, with look-alike letters mended.
 	fold  runes
 	links []link
-	// moneyBags are the places that follow an emoji of money, in order.
-	moneyBags []int
+	// moneyBags and pins are the places that follow an emoji of money and of a map's pin, in order.
+	moneyBags, pins []int
 	// lineStarts holds where each line of the post as it was written starts.
 	lineStarts []int
 	segments   []segment
@@ -35,6 +35,7 @@ type document struct {
 	// These are worked out when they are first asked for.
 	company, location func() span
 	applyURL          func() string
+	genre             func() reading
 }
 
 // segment is a sentence, a list item or a labelled value.
@@ -64,6 +65,7 @@ func newDocument(text string) *document {
 	d.sums, d.mentions = d.money(), d.findMentions()
 	d.title = d.trimTitle(d.findTitle(), d.sums, d.mentions)
 	d.company, d.location, d.applyURL = sync.OnceValue(d.findCompany), sync.OnceValue(d.findLocation), sync.OnceValue(d.findApplyURL)
+	d.genre = sync.OnceValue(d.readGenre)
 	return d
 }
 
@@ -162,7 +164,7 @@ func (d *document) isInlineBullet(i int) bool {
 	return isDash(d.text.at(i)) && d.text.at(i-1) == ' ' && oneOf(".;")(d.text.at(i-2)) && d.text.at(i+1) == ' ' && isLetter(d.text.at(i+2))
 }
 
-var abbreviations = newWordList(`г|м|ул|д|им|т|тел|ст|пр|см|напр|др|англ|ex|sr|jr|snr|mr|ms|vs|inc|e|g|i`)
+var abbreviations = newWordList(`г|м|ул|вул|д|им|т|тел|ст|пр|см|напр|др|англ|ex|sr|jr|snr|mr|ms|vs|inc|e|g|i`)
 
 func (d *document) segmentEnd(s segment) int {
 	for i := s.body; i < len(d.text); i++ {

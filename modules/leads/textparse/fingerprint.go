@@ -13,7 +13,7 @@ type Fingerprint struct {
 	// Their number varies, and a text that is too short to tell has none. Jobs with one role on one template
 	// may share a few, so a look-up should read only the newest posts under each key.
 	Keys []int64
-	// Sketch, under 1 KB, is all that SameJob reads.
+	// Sketch, of about 1 KB, is all that SameJob reads.
 	Sketch []byte
 }
 
@@ -40,9 +40,10 @@ type sketch struct {
 	vocabulary [vocabularySize]byte
 	title      []uint32
 	sample     []uint32 // sorted
-	// A sketch that an earlier release stored has neither of these.
-	marks marks
-	role  []uint32
+	// A sketch that an earlier release stored has none of these.
+	marks  marks
+	role   []uint32
+	values []valueWord
 }
 
 // NewFingerprint is short for Read(text).Fingerprint().
@@ -54,7 +55,7 @@ func (t *Text) Fingerprint() Fingerprint {
 	d := t.document()
 	var s sketch
 	pairs := d.wordPairs(d.mentions, &s)
-	s.title, s.marks, s.role = d.titleWords(d.title), d.marks(), d.roleWords()
+	s.title, s.marks, s.role, s.values = d.titleWords(d.title), d.marks(), d.roleWords(), d.valueWords()
 	s.sample = pairs[:min(len(pairs), sampleSize)]
 	keys := append(s.textKeys(pairs), s.jobKeys()...)
 	if len(keys) == 0 {
@@ -219,34 +220,46 @@ func (s *sketch) mentions(word uint32) bool {
 	return true
 }
 
-// hasMarks is set in the byte that counts a stored sketch's title words, if marks and a role follow it.
+// hasMarks is set in the byte that counts a stored sketch's title words, if marks, a role and values follow it.
 const hasMarks = 0x80
 
 func (s *sketch) encode() []byte {
-	data := append(s.vocabulary[:], byte(len(s.title))|hasMarks, byte(len(s.role)))
-	for _, hash := range slices.Concat(s.marks[:], s.role, s.title, s.sample) {
+	data := append(s.vocabulary[:], byte(len(s.title))|hasMarks, byte(len(s.role)), byte(len(s.values)))
+	hashes := slices.Concat(s.marks[:], s.role, s.title, s.sample)
+	for _, value := range s.values {
+		data, hashes = append(data, value.label), append(hashes, value.word)
+	}
+	for _, hash := range hashes {
 		data = binary.LittleEndian.AppendUint32(data, hash)
 	}
 	return data
 }
 
 func decodeSketch(data []byte) (*sketch, bool) {
-	if len(data) < vocabularySize+2 {
+	const counts = 3
+	if len(data) < vocabularySize+counts {
 		return nil, false
 	}
 	s := &sketch{vocabulary: [vocabularySize]byte(data)}
 	titleWords, marked, roleWords := int(data[vocabularySize]&^hasMarks), 0, 0
-	if data = data[vocabularySize:]; data[0]&hasMarks != 0 {
-		marked, roleWords, data = markCount, int(data[1]), data[1:]
+	var labels []byte
+	if data = data[vocabularySize:]; data[0]&hasMarks == 0 {
+		data = data[1:]
+	} else {
+		end := min(len(data), counts+int(data[2]))
+		marked, roleWords, labels, data = markCount, int(data[1]), data[counts:end], data[end:]
 	}
 	hashes := make([]uint32, 0, len(data)/4)
-	for data = data[1:]; len(data) >= 4; data = data[4:] {
+	for ; len(data) >= 4; data = data[4:] {
 		hashes = append(hashes, binary.LittleEndian.Uint32(data))
 	}
-	if marked+roleWords+titleWords > len(hashes) {
+	if marked+roleWords+titleWords+len(labels) > len(hashes) {
 		return nil, false
 	}
-	hashes = hashes[copy(s.marks[:], hashes[:marked]):]
+	for n, word := range hashes[len(hashes)-len(labels):] {
+		s.values = append(s.values, valueWord{labels[n], word})
+	}
+	hashes = hashes[copy(s.marks[:], hashes[:marked]) : len(hashes)-len(labels)]
 	s.role, s.title, s.sample = hashes[:roleWords], hashes[roleWords:][:titleWords], hashes[roleWords+titleWords:]
 	return s, true
 }

@@ -40,7 +40,7 @@ func (d *document) headlineOf(s segment) headline {
 		if _, roleEnd := roles.match(d.fold, i); roleEnd > 0 && d.isRoleName(span{i, roleEnd}, s) || i == s.start+1 && d.isTag(s.start) && isCyrillic(d.fold[i]) && d.isRoleTag(s.start) {
 			return headlineRole
 		}
-		if i == s.start && d.isGradedTool(i) {
+		if i == s.start && d.isGradedTool(s) {
 			return headlineRole
 		}
 		if d.fold.at(i-1) != '#' && (unicode.IsLower(d.text[i]) || i == s.start) && d.fold.at(i-1) != '-' {
@@ -53,11 +53,17 @@ func (d *document) headlineOf(s segment) headline {
 	return headlineNone
 }
 
-// isGradedTool reads «Java Senior» or "Middle+ React" at i, which name a job with no role.
-func (d *document) isGradedTool(i int) bool {
+// isGradedTool reads «Java Senior», «PHP Laravel Senior» or "Middle+ React", which name a job with no role.
+func (d *document) isGradedTool(s segment) bool {
 	for _, pair := range [][2]*lexicon[string]{{tools, levelNames}, {levelNames, tools}} {
-		if _, end := pair[0].match(d.fold, i); end > 0 && pair[1].has(d.fold, d.fold.skip(end, oneOf("+ (,"))) {
-			return true
+		if _, end := pair[0].match(d.fold, s.start); end > 0 {
+			next := d.fold.skip(end, oneOf("+ (,/"))
+			if _, toolEnd := tools.match(d.fold, next); toolEnd > 0 && pair[0] == tools {
+				next = d.fold.skip(toolEnd, oneOf(" (,)"))
+			}
+			if pair[1].has(d.fold, next) {
+				return true
+			}
 		}
 	}
 	return false
@@ -69,14 +75,14 @@ func (d *document) isActionNoun(i int) bool {
 	return end-i > 5 && actionEndings.has(d.fold, end-3) && !d.fold.hasPrefix(i, "ваканси") && !d.fold.hasPrefix(i, "позици")
 }
 
-// isRoleObject reports whether a list's item opens with a role in another case, and is no description of one.
+// isRoleObject reports whether a list's item opens with a role in another case or in the plural, and is no description of one.
 func (d *document) isRoleObject(s segment) bool {
 	const reach = 24
 	role := roles.index(d.fold, s.start, min(s.end, s.start+reach))
 	if d.fold.hasPrefix(s.start, "аналитика") {
 		role = s.start // elsewhere it is more often the work than the person
 	}
-	return role >= 0 && !s.labelled() && s.section != sectionFooter && isCyrillic(d.fold[role]) && !people.has(d.fold, role) && !anyRoles.has(d.fold, role) &&
+	return role >= 0 && !s.labelled() && s.section != sectionFooter && (isCyrillic(d.fold[role]) || d.fold[d.fold.skipLetters(role)-1] == 's') && !people.has(d.fold, role) && !anyRoles.has(d.fold, role) &&
 		!proseWords.within(d.fold, s.start, role) && (role == s.start || !d.isActionNoun(s.start) && !isCyrillic(d.fold[s.start]))
 }
 

@@ -1,6 +1,9 @@
 package textparse
 
-import "unicode"
+import (
+	"slices"
+	"unicode"
+)
 
 // findLocation returns where the job is: a labelled place, or else the known places on the line most likely to say so.
 func (d *document) findLocation() span {
@@ -13,7 +16,7 @@ func (d *document) findLocation() span {
 		if s.section == sectionFooter {
 			continue
 		}
-		if s.labelled() && placeLabels.has(d.fold, s.start) {
+		if s.labelled() && placeLabels.has(d.fold, s.start) || d.isPinned(s) {
 			if value := d.placeValue(s); value.end > value.start {
 				return value
 			}
@@ -34,6 +37,15 @@ func (d *document) findLocation() span {
 	return best
 }
 
+// isPinned reports whether a map's pin stands for a line's label. Some authors use it for every bullet, or for any remark.
+func (d *document) isPinned(s segment) bool {
+	const mostPins, longestName = 2, 40
+	if len(d.pins) > mostPins || !slices.Contains(d.pins, s.start) || s.labelled() || s.start <= d.title.start || d.hasRole(span{s.start, s.end}) {
+		return false
+	}
+	return streetWords.within(d.fold, s.start, s.end) || !d.russian && !oneOf(".:!")(d.text[s.end-1]) && (s.end-s.start < longestName || s.start < d.firstBlock)
+}
+
 // placeValue returns a place line's value, unless it only names a format: «Локация: удалённо».
 func (d *document) placeValue(s segment) span {
 	const longest = 60
@@ -44,13 +56,16 @@ func (d *document) placeValue(s segment) span {
 	}
 	for i := s.body; i < s.end; i = d.fold.skipLetters(i) + 1 {
 		if end := d.placeEnd(i, s); end > i {
-			if i == s.body && s.end-i <= longest && !formatNames.within(d.fold, i, s.end) {
-				return span{i, s.end}
+			if isAddress := isDigit(d.text[s.body]) && d.text.at(d.text.skip(s.body, isDigit)) != '%' || !d.russian && unicode.IsUpper(d.text[s.body]) && i-s.body < longest/3 && !noPlaces.has(d.fold, s.body); (i == s.body || isAddress) && s.end-s.body <= longest && !formatNames.within(d.fold, s.body, s.end) {
+				return span{s.body, s.end}
 			}
 			return span{i, d.placesEnd(end, s)}
 		}
 	}
-	if !unicode.IsUpper(d.text.at(s.body)) || formatNames.has(d.fold, s.body) || noPlaces.within(d.fold, s.body, s.end) || s.end-s.body > longest {
+	if s.end-s.body > longest {
+		s.end = d.text[:s.end].skip(s.body, func(r rune) bool { return r != '(' })
+	}
+	if !unicode.IsUpper(d.text.at(s.body)) && !streetWords.within(d.fold, s.body, s.end) || formatNames.has(d.fold, s.body) || noPlaces.within(d.fold, s.body, s.end) || s.end-s.body > longest {
 		return span{}
 	}
 	if format := formatNames.index(d.fold, s.body, s.end); format >= 0 {
@@ -77,6 +92,9 @@ func (d *document) placeEnd(i int, s segment) int {
 	}
 	if state := end + len(", "); d.text.hasPrefix(end, ", ") && states.has(d.fold, state) && unicode.IsUpper(d.text[state]) && unicode.IsUpper(d.text[state+1]) && !roles.within(d.fold, i, end) {
 		return state + len("CA")
+	}
+	if _, regionEnd := regions.match(d.fold, end+len(", ")); regionEnd > 0 && d.text.hasPrefix(end, ", ") && regionEnd <= s.end && !roles.within(d.fold, i, end) && (oneOf("[(|:")(d.fold.before(i)) || d.fold.hasPrefix(i-len(" in "), " in ")) {
+		return regionEnd
 	}
 	return 0
 }
@@ -110,7 +128,7 @@ func (d *document) placesEnd(end int, s segment) int {
 func (d *document) placeRank(place span, s segment) int {
 	const reach, shortLine, top = 28, 70, 250
 	cued := placeCues.within(d.fold, max(s.start, place.start-reach), place.start) || placeTails.has(d.fold, d.fold.skip(place.end, oneOf(" -(,")))
-	listed := place.start == s.body || oneOf("(|/,#•:—–-")(d.fold.before(place.start))
+	listed := place.start == s.body || oneOf("([|/,#•:—–-")(d.fold.before(place.start))
 	switch {
 	case lawWords.has(d.fold, d.fold.skipBack(max(place.start-1, 0), isLetter)):
 	case s.section == sectionFormat || s.section == sectionSchedule:

@@ -1,6 +1,9 @@
 package textparse
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Kind is what a post is, if it is no offer.
 type Kind string
@@ -27,8 +30,68 @@ func (t *Text) FindNonOffer() (NonOffer, bool) {
 	if notice := d.closedNotice(); notice.end > 0 {
 		return NonOffer{ClosedJob, d.renderName(notice)}, true
 	}
-	found, weight := d.weighSigns()
+	e := d.gatherEvidence()
+	found, weight := d.weighSigns(e)
+	switch {
+	case len(d.own) < len(d.segments), weight >= weightPlain, found.Kind == Vendor && weight >= weightStrong:
+	case weight > 0 && d.genre().notOffer <= -doubt*float64(weight-weightHint):
+		return NonOffer{}, false // «вебинар» or «не знаю» in what is worded as an order
+	case weight == 0 && d.readsAsNonOffer(e):
+		return NonOffer{d.genre().kind, d.renderName(d.genre().sentence)}, true
+	}
 	return found, weight > 0
+}
+
+// readsAsNonOffer adds the signs to the model's opinion. A vendor's post names a role, a stack and
+// a rate just as a job does, so those count for little where it reads as one and names no employer.
+func (d *document) readsAsNonOffer(e *evidence) bool {
+	leaning, hasEmployer := e.leaning(), d.company().end > 0
+	mayBeProfile := e.hiring.best < weightPlain && (d.introducesRole() || e.hiring.sum == 0 && !hasEmployer)
+	if !mayBeProfile && (leaning < -plainOffer || e.named && hasEmployer) {
+		return false
+	}
+	if mayBeProfile && d.genre().kind == Vendor {
+		profile := *e
+		profile.describes, profile.named = e.describes/3, false
+		leaning = profile.leaning()
+	}
+	return d.genre().notOffer+leaning > sureNonOffer
+}
+
+// SellingOdds is the log of the odds that the author sells work rather than buys it, and at most 0 for any other non-offer.
+func (t *Text) SellingOdds() float64 {
+	d := t.document()
+	e := d.gatherEvidence()
+	if found, weight := d.weighSigns(e); weight > 0 && found.Kind == Vendor {
+		return math.Inf(1)
+	}
+	if d.genre().kind != Vendor || e.hiring.best >= weightPlain {
+		return 0
+	}
+	return d.genre().selling
+}
+
+// These are logs of odds, as in a [reading].
+const (
+	sureNonOffer = 1.1
+	// plainOffer is the leaning from which the model is not asked, which spares it most vacancies.
+	plainOffer = 2.5
+	// doubt is how much surer of an offer the model must be to overrule each sign heavier than a hint.
+	doubt = 1.1
+)
+
+// leaning puts the signs on the model's scale. It is negative for an offer.
+func (e *evidence) leaning() float64 {
+	const most = 10
+	_, others := e.leading()
+	leaning := 0.2*float64(min(others, most)) - 0.3*float64(min(e.hiring.sum, most)) - 0.25*float64(min(e.describes, most))
+	switch {
+	case e.named && e.hiring.best >= weightPlain:
+		return leaning - 1.5
+	case e.named || e.hiring.best >= weightPlain:
+		return leaning - 0.7
+	}
+	return leaning
 }
 
 // sign is a phrase's meaning: the kind of post that it shows, and how surely.
@@ -98,8 +161,7 @@ func (e *evidence) of(kind Kind) *tally {
 
 // weighSigns refuses a post whose signs of another kind clearly outweigh those of an offer.
 // It returns the weight of the surest such sign, or 0 to keep the post.
-func (d *document) weighSigns() (_ NonOffer, weight int) {
-	e := d.gatherEvidence()
+func (d *document) weighSigns(e *evidence) (_ NonOffer, weight int) {
 	leading, others := e.leading()
 	switch {
 	case len(d.own) < len(d.segments) && (leading.best < weightPlain || e.named && leading != &e.vendor):

@@ -81,10 +81,13 @@ func (d *document) weighWords(e *evidence, s segment) {
 			if found.kind = hiring; !benchWords.within(d.fold, i, end) {
 				found.weight = 0
 			}
-		case s.section == sectionFooter && s.start > 0 && found.kind != hiring:
+		case s.section == sectionFooter && s.start > 0 && found.kind != hiring, found.kind == Advert && e.hiring.best >= weightPlain && followCalls.has(d.fold, i):
 			found.weight = weightHint
 		case found.kind == hiring && s.section == sectionFooter, found.kind != hiring && inJob && found.weight < weightPlain, d.isNegated(i):
 			found.weight = 0
+		}
+		if found == (sign{Vendor, weightPlain}) && oneOf("[(")(d.fold.at(i-1)) && i < len("[remote] [") {
+			e.vendor.sum += weightDecisive // the board's own tag: "[For Hire]"
 		}
 		if (found.kind == Advert || found.kind == News) && found.weight == weightLikely && i == 0 {
 			found.weight = weightStrong // the post's first word
@@ -132,6 +135,8 @@ func (d *document) weighSearch(s segment, verb span) sign {
 			return sign{}
 		}
 		return sign{Vendor, weightPlain}
+	case role >= 0 && jobsSought.has(d.fold, d.fold.skipLetters(role)+1) && d.fold.hasPrefix(verb.start, "looking") && !d.fold.hasPrefix(verb.start-len("re "), "re "):
+		return sign{Vendor, weightStrong}
 	case invitations.has(d.fold, verb.start):
 		return sign{hiring, weightLikely} // to a job, or to a webinar
 	case weSeek.has(d.fold, verb.start), role >= 0 && role-next < near+near/2, people.within(d.fold, next, min(end, next+near)), taskVerbs.within(d.fold, next, min(end, next+near)):

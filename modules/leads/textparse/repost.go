@@ -4,7 +4,7 @@ import "slices"
 
 // SameJob reports whether two posts offer one job: one is a lightly edited copy of the other,
 // or they name the same role behind the same apply link, or one is a teaser of the other.
-// Another company, tool, place, level or currency makes another job. It reads only the sketches.
+// Another company, tool, place, level, currency or value of a labelled line makes another job. It reads only the sketches.
 func SameJob(a, b Fingerprint) bool {
 	const leastOverlap = 0.6
 	x, okX := decodeSketch(a.Sketch)
@@ -22,6 +22,11 @@ func contradict(a, b *sketch) bool {
 		if a.differs(b, mark) && !a.mentions(b.marks[mark]) && !b.mentions(a.marks[mark]) {
 			return true
 		}
+	}
+	// A line or two that ask for a copywriter are the same whoever writes them.
+	const barePairs = 14
+	if max(len(a.sample), len(b.sample)) < barePairs && a.differs(b, markContact) && !a.shares(b, markCompany) && !a.shares(b, markPage) || swapsValue(a, b) {
+		return true
 	}
 	// Where a post is little more than its link, another page of the same site is another job.
 	isBrief := min(len(a.sample), len(b.sample)) < teaserPairs

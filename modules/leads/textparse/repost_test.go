@@ -61,6 +61,28 @@ func TestAnotherFactOnOneTemplateIsAnotherJob(t *testing.T) {
 	}
 }
 
+func TestAnotherValueOnAShortTemplateIsAnotherJob(t *testing.T) {
+	const lesson = "Subject: Year 4 algebra\n📍 Maple Court\nTime: Monday 5pm\nRate: $30/hr\nRemark: the lessons are in our centre, the materials are provided, " +
+		"and we pay every second week by bank transfer. Write to @lesson_desk with your degree and your experience of teaching"
+	for name, c := range map[string]struct {
+		old, new string
+		same     bool
+	}{
+		"subject":     {"algebra", "biology", false},
+		"year":        {"Year 4", "Year 6", false},
+		"venue":       {"Maple Court", "Harbour Mall", false},
+		"day":         {"Monday 5pm", "Friday 7pm", true},
+		"pay":         {"$30", "$35", true},
+		"added words": {"Maple Court", "Maple Court, level two", true},
+		"filler":      {"second week", "other week", true},
+	} {
+		other := strings.Replace(lesson, c.old, c.new, 1)
+		assert.Equal(t, c.same, textparse.SameJob(textparse.NewFingerprint(lesson), textparse.NewFingerprint(other)), name)
+	}
+	const bare = "Нужен копирайтер писать тексты для постов, подробности и оплата в личке. Пишите "
+	assert.False(t, merged(bare+"@anna_writes", bare+"@boris_shop"), "two clients")
+}
+
 func TestTeasers(t *testing.T) {
 	const job = "Senior Go-разработчик в Клён\nЗадачи: развивать биллинг и чинить сбои\nЗП: 400 000 ₽\nОткликнуться: https://klen.ru/jobs/41"
 	for text, same := range map[string]bool{
@@ -79,12 +101,12 @@ func TestTeasers(t *testing.T) {
 	assert.True(t, merged(vacancy, "Вакансия закрыта!\n\n"+vacancy))
 }
 
-// The sketch of an earlier release is today's without its marks and role.
+// The sketch of an earlier release is today's without its marks, role and values.
 func TestAnEarlierSketchStillMatches(t *testing.T) {
 	const vocabulary, marks = 256, 9
 	now := textparse.NewFingerprint(vacancy)
-	roleWords := int(now.Sketch[vocabulary+1])
-	earlier := slices.Concat(now.Sketch[:vocabulary], []byte{now.Sketch[vocabulary] &^ 0x80}, now.Sketch[vocabulary+2+4*(marks+roleWords):])
+	roleWords, values := int(now.Sketch[vocabulary+1]), int(now.Sketch[vocabulary+2])
+	earlier := slices.Concat(now.Sketch[:vocabulary], []byte{now.Sketch[vocabulary] &^ 0x80}, now.Sketch[vocabulary+3+values+4*(marks+roleWords):len(now.Sketch)-4*values])
 	assert.True(t, textparse.SameJob(textparse.Fingerprint{Sketch: earlier}, now))
 	assert.False(t, textparse.SameJob(textparse.Fingerprint{Sketch: earlier}, textparse.NewFingerprint(edited("Go-разработчик", "Юрист"))))
 }

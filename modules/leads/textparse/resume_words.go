@@ -44,7 +44,7 @@ var resumeWeights = func() map[string]int {
 
 var (
 	// fillers may stand before a default marker's last word: «ищу первую удалённую работу».
-	fillers = newWordList(`нов*|удален*|постоянн*|перв*|интересн*|дополнительн*|стабильн*|проектн*|основн*|себе|свои|цікав*|нові|новий|a|an|my|new|next|first|remote|full time|part time`)
+	fillers = newWordList(`нов*|удален*|постоянн*|перв*|интересн*|дополнительн*|стабильн*|проектн*|основн*|себе|свои|цікав*|нові|новий|a|an|my|new|next|first|second|remote|freelance|contract|full time|part time`)
 
 	resumeNouns    = newWordList(`резюме|cv|resume`)
 	ownResume      = newWordList(`мое|моего|моем|моим|my|прикрепляю|прилагаю`)

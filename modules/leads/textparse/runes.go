@@ -100,6 +100,16 @@ func (s runes) before(i int) rune {
 
 func (s runes) startsWord(i int) bool { return !isAlnum(s.at(i-1)) || !isAlnum(s[i]) }
 
+// isCamelCase reports whether a capital follows a small letter.
+func (s runes) isCamelCase() bool {
+	for i := 1; i < len(s); i++ {
+		if unicode.IsLower(s[i-1]) && unicode.IsUpper(s[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 func isDigit(r rune) bool    { return r >= '0' && r <= '9' }
 func isLatin(r rune) bool    { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
 func isCyrillic(r rune) bool { return r >= 'Ѐ' && r <= 'џ' || r == 'ґ' || r == 'Ґ' }

@@ -26,7 +26,7 @@ func (d *document) findTitle() span {
 		return feed
 	}
 	opening := len(candidates) > 0 && candidates[0].start < d.firstBlock
-	if opening && (d.namesJob(candidates[0]) || isLatin(d.fold[candidates[0].start]) && levelNames.has(d.fold, candidates[0].start) && d.isHeadline(candidates[0])) {
+	if opening && (d.namesJob(candidates[0]) || d.text[0] == '[' && candidates[0].start < d.segments[0].end && d.isHeadline(candidates[0]) || isLatin(d.fold[candidates[0].start]) && levelNames.has(d.fold, candidates[0].start) && d.isHeadline(candidates[0])) {
 		return candidates[0]
 	}
 	tag := d.roleTag()
@@ -145,6 +145,8 @@ func (d *document) titleCandidate(n int) span {
 			from, c.start = c.start-1, c.start-1
 		} else if d.text.hasPrefix(c.start, "# ") && c.start+len("# ") < c.end {
 			c.start++
+		} else if end := d.boardTagEnd(c); end > 0 {
+			c.start = end
 		} else if end, count := d.skipTags(c.start, c.end); count > 0 {
 			c.start = d.afterTags(span{c.start, end}, c.end)
 		} else if _, end := greetings.match(d.fold, c.start); end > 0 && end <= c.end && (!isLetter(d.text.at(d.text.skipSpace(end))) || d.text.at(end) == ' ' && (unicode.IsUpper(d.text[end+1]) || greetings.has(d.fold, end+1))) {
@@ -157,6 +159,16 @@ func (d *document) titleCandidate(n int) span {
 		return span{}
 	}
 	return c
+}
+
+// boardTagEnd returns the end of the "[Hiring]" or "[Remote]" that opens c, or 0.
+func (d *document) boardTagEnd(c span) int {
+	const longest = 30
+	end := d.text[:min(c.end, c.start+longest)].skip(c.start, func(r rune) bool { return r != ']' })
+	if d.text.at(c.start) != '[' || end >= c.end || d.text[end] != ']' || d.hasRole(span{c.start, end}) || tools.within(d.fold, c.start, end) || levelNames.within(d.fold, c.start, end) {
+		return 0
+	}
+	return end + 1
 }
 
 // isOnlyGreeting reports whether a short sentence opens with a greeting, whoever it goes on to address: «Салют, коллеги по цеху!»
@@ -177,7 +189,13 @@ func (d *document) afterTags(row span, limit int) int {
 	return row.end
 }
 
-func (d *document) hasRole(c span) bool { return roles.within(d.fold, c.start, c.end) }
+func (d *document) hasRole(c span) bool {
+	at := roles.index(d.fold, c.start, c.end)
+	for at > 0 && d.fold[at-1] == '/' && isDigit(d.fold.at(at-2)) { // "$15/hr"
+		at = roles.index(d.fold, at+1, c.end)
+	}
+	return at >= 0
+}
 
 // namesJob reports whether a sentence opens with the role, the search for it, or the task.
 func (d *document) namesJob(c span) bool {

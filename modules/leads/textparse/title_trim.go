@@ -74,7 +74,7 @@ func (d *document) afterPreamble(t span) int {
 	}
 	seek := seekWords.index(d.fold, t.start, t.end)
 	switch {
-	case seek <= t.start || d.hasRole(span{t.start, min(seek, t.start+20)}):
+	case seek <= t.start || soughtBefore.has(d.fold, seek) || d.hasRole(span{t.start, min(seek, t.start+20)}):
 	case seek-t.start < longTitle && (theySeek.has(d.fold, seek) || d.fold.hasPrefix(seek-len(" is "), " is ")):
 	case seek > t.start+len("we are ") && (t.end-t.start > longTitle || selfWords.has(d.fold, t.start)), d.text.before(seek) == linkMark:
 		return seek
@@ -125,7 +125,7 @@ func (d *document) renderTitle(t span) string {
 	if !strings.Contains(title, "(") {
 		title = strings.TrimRight(title, ")") // a smile
 	}
-	title = cutAtWord(strings.TrimRight(title, " .,;:!|/(—–-"), maxTitle)
+	title = cutAtWord(strings.TrimRight(title, " .,;:!|/([—–-"), maxTitle)
 	// «ищем дизайнера» gets a capital; «iOS» and «amoCRM» do not.
 	if letters := runes(title); isCyrillic(letters.at(0)) || title != "" && (title == strings.ToLower(title) || seekWords.has(letters, 0)) {
 		letters[0] = unicode.ToUpper(letters[0])

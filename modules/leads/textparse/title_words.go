@@ -11,7 +11,7 @@ var roles = newWordList(`разработчи*|программист*|инже�
 	розробни*|програміст*|інженер*|аналітик|аналітика|тестувальни*|архітектор*|спеціаліст*|фахівець|фахівця|керівник*|копірайтер*|асистент*|помічни*|адміністратор*|перекладач*|викладач*|відеограф*|ілюстратор*|бухгалтерк*|водій|водія|стажировка|internship|юрисконсульт*|контекстолог*|трафик менеджер*|стример*|питонист*|джавист*|бизнес партнер*|оформитель|евангелист*|лингвист*|сеошник*|сммщи*|прогер*|программер*|кодер*|дизайн лид*
 	developer*|dev|engineer*|programmer*|analyst*|architect|tester*|designer*|manager*|marketer*|copywriter*|writer*|editor*|producer*|artist*|animator*|illustrator|specialist*|director|head of|lead
 	teamlead|techlead|owner|scientist*|researcher*|recruiter*|administrator|assistant|consultant|coordinator|accountant|attorney|counsel|officer|executive|representative|buyer*|mediabuyer*|rigger|creator|strategist|intern
-	devops|devsecops|mlops|modeler|technician|advocate|evangelist|associate|advisor|adviser|agent|expert|president|vp|supervisor|controller|bookkeeper|teacher|tutor|instructor|coach|translator|moderator|operator|nurse|therapist|paralegal|planner|auditor|trader|photographer|videographer|scrum master|founder|cofounder|sysadmin|admin|sdr|bdr|swe|rep|generalist|sre|qa|aqa|sdet|dba|smm|hr|hrd|hrbp|cto|cpo|cmo|cfo|coo|ceo|frontend|front end|backend|back end|fullstack|full stack`)
+	devops|devsecops|mlops|modeler|technician|advocate|evangelist|associate|advisor|adviser|agent|expert|president|vp|supervisor|controller|bookkeeper|teacher|tutor|instructor|coach|translator|moderator|operator|nurse|therapist|paralegal|planner|auditor|trader|photographer|videographer|scrum master|founder|cofounder|sysadmin|admin|sdr|bdr|swe|rep|generalist|leader|freelancer|promoter*|receptionist*|cashier*|driver|packer*|picker*|tutors|usher*|stagehand*|crew|clerk|sre|qa|aqa|sdet|dba|smm|hr|hrd|hrbp|cto|cpo|cmo|cfo|coo|ceo|frontend|front end|backend|back end|fullstack|full stack`)
 
 const seekList = `ищем|ищу|ищет|ищут|нужен|нужна|нужны|нужно|необходим|необходимо|надо|требуется|требуются|разыскива*|приглаша*|в поиске|в поисках|шукаємо
 	looking for|hiring|seeking|need|needed|wanted|необходима|необходимы|понадобился|в пошуку|в пошуках|у пошуку|у пошуках|шукаю|шукає|шукають|потрібен|потрібна|потрібні|потрібно|треба|запрошуємо`
@@ -20,6 +20,9 @@ var seekWords = newWordList(seekList + `|открыта вакансия|отк�
 
 // leadIns open the words before the colon of «Лучшее за день: аналитик». Any others may be the employer's name.
 var leadIns = newWordList(`ваканси*|название|лучшее|ищем|ищу|мы ищем|требуется|нужен|кого ищем`)
+
+// soughtBefore follow what is sought: "Tutors needed".
+var soughtBefore = newWordList(`needed|wanted`)
 
 // theySeek make no sense without the one who seeks.
 var theySeek = newWordList(`ищет|ищут|приглашает|разыскивает`)

@@ -28,8 +28,8 @@ var hireWeights = func() map[string]int {
 }()
 
 var orderSigns = newLexicon(map[int]string{
-	2 * weightStrong: `разов* задач*|разов* работ*|разов* проект*|разов* заказ*|разов* задани*|оплата разовая|разовая оплата|разово|единоразово|на один вечер|на один день|на пару часов|на пару дней|на один проект|разове завдання|one off|one time project|one time job|one time task|fixed price|seeking freelancer`,
-	weightPlain:      `#заказ|заказ:|за проект|за результат|за всю работу|заплачу|заплатим|нужно сделать|надо сделать|проектная работа|per project`,
+	2 * weightStrong: `разов* задач*|разов* работ*|разов* проект*|разов* заказ*|разов* задани*|оплата разовая|разовая оплата|разово|единоразово|на один вечер|на один день|на пару часов|на пару дней|на один проект|разове завдання|занятость: проектная|one off|one time project|one time job|one time task|fixed price|seeking freelancer`,
+	weightPlain:      `#заказ|заказ:|за проект|за результат|за всю работу|заплачу|заплатим|нужно сделать|надо сделать|проектная работа|проектная занятость|проєктна робота|per project|[task]|quick job|small task|simple task|one project`,
 	weightLikely:     `разов*|на проект|необходимо создать|необходимо сделать|нужно создать|на проектн*|на фриланс|фрилансер*|#фриланс|подрядчик*|исполнител*|бюджет|дедлайн|сроки:|срок:|плачу|тз|стоимость работ*|ваш* цен*|с ценами|и ценами|и цену|и цены|прайс|freelancer|budget:|budget is|deadline:|gig`,
 	weightHint:       `ищу|для создания|budget|freelance|фриланс|проектная`,
 })
@@ -67,21 +67,37 @@ func (d *document) isVacancy(markers []string) bool {
 	}
 	hire += d.weighPosition()
 	order := d.weighOrder()
-	return hire > order || hire == order && hire >= weightPlain
+	// The wording decides where the markers are few, or as many on each side. It makes no vacancy without one.
+	const clear, perOdds = 5, 1.5
+	if lead := hire - order; hire == 0 || lead > clear || order == 0 && d.isRoleTitle() && (d.company().end > 0 || d.listsDuties()) || lead <= -weightPlain {
+		return lead > 0
+	}
+	return float64(hire-order)+perOdds*d.genre().lasting > 0.5
 }
 
-// weighPosition counts what shows a lasting job without any marker: its name, its employer, and pay by the month.
+// weighPosition counts what shows a lasting job without any marker: its name, its employer, a list of duties or terms, and pay by time.
 func (d *document) weighPosition() (weight int) {
 	if pay := d.bestSum(); pay.rank > rankNotPay && (pay.period == "month" || pay.period == "year") {
 		weight += weightLikely
 	}
-	if d.isRoleTitle() || d.hasRole(d.title) && d.bestSum().isSalarySized() {
+	if d.isRoleTitle() {
+		weight++
+	}
+	if d.hasRole(d.title) && d.bestSum().isSalarySized() {
+		weight += weightLikely
+	}
+	if pay := d.bestSum(); pay.period == "hour" || pay.period == "day" || d.firstBlock < len(d.text) {
 		weight++
 	}
 	if d.hasRole(d.title) && d.company().end > 0 {
 		weight++
 	}
 	return weight
+}
+
+// listsDuties reports whether the post has a list of duties, where an order has its one task.
+func (d *document) listsDuties() bool {
+	return slices.ContainsFunc(d.own, func(s segment) bool { return s.section == sectionTask && s.bullet && !s.labelled() })
 }
 
 // isSalarySized reports whether a sum with no period is more likely a month's pay than an order's.
