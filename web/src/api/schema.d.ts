@@ -2514,6 +2514,11 @@ export interface components {
                 mlEnabled?: boolean;
                 /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
                 offersOnly?: boolean;
+                /**
+                 * Format: int64
+                 * @description How long a reject is kept.
+                 */
+                rejectDays?: number;
                 resumeMarkers?: string[];
                 similarDedup?: boolean;
                 /** @description A post that has one of these is rejected. */
@@ -2830,6 +2835,11 @@ export interface components {
             mlEnabled: boolean;
             /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
             offersOnly: boolean;
+            /**
+             * Format: int64
+             * @description How long a reject is kept.
+             */
+            rejectDays: number;
             resumeMarkers: string[];
             similarDedup: boolean;
             /** @description A post that has one of these is rejected. */
@@ -6781,6 +6791,11 @@ export interface operations {
                     mlEnabled?: boolean;
                     /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
                     offersOnly?: boolean;
+                    /**
+                     * Format: int64
+                     * @description How long a reject is kept.
+                     */
+                    rejectDays?: number;
                     resumeMarkers?: string[];
                     similarDedup?: boolean;
                     /** @description A post that has one of these is rejected. */
@@ -6856,6 +6871,11 @@ export interface operations {
                     mlEnabled?: boolean;
                     /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
                     offersOnly?: boolean;
+                    /**
+                     * Format: int64
+                     * @description How long a reject is kept.
+                     */
+                    rejectDays?: number;
                     resumeMarkers?: string[];
                     similarDedup?: boolean;
                     /** @description A post that has one of these is rejected. */

@@ -30,6 +30,8 @@ var (
 	featureNumber  = hash("<number>")
 	// Spam swaps letters for those of another alphabet, to get past stop words.
 	featureDisguise = hash("<disguise>")
+	// featureVendor is no word: it ends the stored features of a text whose author sells their time.
+	featureVendor = hash("<vendor>")
 )
 
 func hash(text string) uint32 {

@@ -48,7 +48,11 @@ type Stored struct {
 // Stored returns the lesson in its stored form.
 func (l Lesson) Stored() Stored {
 	text := clip(l.Text)
-	return Stored{Label: l.Label, TextHash: textHash(text), Features: Features(text), Weight: int32(math.Round(l.Weight * WholeWeight))}
+	features := Features(text)
+	if textparse.Read(text).SellingOdds() > 0 {
+		features = append(features, featureVendor)
+	}
+	return Stored{Label: l.Label, TextHash: textHash(text), Features: features, Weight: int32(math.Round(l.Weight * WholeWeight))}
 }
 
 func clip(text string) string { return textparse.Cut(strings.TrimSpace(text), TextLength) }
@@ -67,6 +71,7 @@ const (
 	classHire
 	classOrder
 	classStanding // cards that are no lesson, and that the user has left alone
+	classVendor   // the part of spam whose authors sell their time
 	firstBoard
 )
 
@@ -83,6 +88,7 @@ type example struct {
 	hash, version int64
 	features      []uint32
 	lessons       []weighted
+	isVendor      bool
 }
 
 type weighted struct {
@@ -124,6 +130,9 @@ func (m *Model) Set(lesson Stored) {
 	e := m.taught[lesson.TextHash]
 	if e == nil {
 		e = &example{hash: lesson.TextHash, features: lesson.Features}
+		if last := len(e.features) - 1; last >= 0 && e.features[last] == featureVendor {
+			e.features, e.isVendor = e.features[:last], true
+		}
 		m.taught[e.hash], m.keptFeatures = e, m.keptFeatures+len(e.features)
 	}
 	e.version = max(e.version, lesson.Version)
@@ -142,7 +151,9 @@ func (m *Model) count(e *example, lesson weighted, sign int64) {
 	classes, weight := m.classesOf(lesson)
 	m.examples += sign * int64((weight+WholeWeight-1)/WholeWeight)
 	for _, c := range classes {
-		m.countIn(c, e, weight, sign)
+		if m.countIn(c, e, weight, sign); c == classSpam && e.isVendor {
+			m.countIn(classVendor, e, weight, sign)
+		}
 	}
 }
 

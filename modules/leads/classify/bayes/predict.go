@@ -12,6 +12,8 @@ import (
 const (
 	// fewestExamples is how many each side of a question needs before it is asked.
 	fewestExamples = 5
+	// fewestVendors among the spam are enough to teach their chat's words.
+	fewestVendors = 3
 	// smoothing stands in for the sightings of a feature that one side has not had.
 	smoothing = 0.3 * WholeWeight
 
@@ -57,7 +59,9 @@ type question struct {
 	// among says that no includes yes, and that the question is about the rest of it.
 	among bool
 	// standing says that the cards left standing count as no.
-	standing        bool
+	standing bool
+	// noVendors says that vendors' posts do not count as yes.
+	noVendors       bool
 	yesSize, noSize size
 	// ownYes and ownNo are what a text that is held out has added to each of its features.
 	ownYes, ownNo int64
@@ -96,7 +100,7 @@ func (m *Model) Predict(text string) (p Prediction) {
 	features := featuresOf(tokens)
 	if odds, _ := m.spamQuestion().weigh(features); odds >= sureOdds {
 		if score := m.review.score.at(odds); score >= suspectScore {
-			refused := odds >= m.review.spamBar && score >= sureScore && !m.asksUnlikeSpam(features)
+			refused := odds >= m.review.spamBar && score >= sureScore && !m.asksUnlikeSpam(features) && !m.onlySharesVendorsWords(text, features)
 			return Prediction{Spam: refused, Suspect: !refused, Score: score, Words: m.spamQuestion().tellingWords(tokens)}
 		}
 	}
@@ -126,6 +130,19 @@ func (m *Model) asksUnlikeSpam(features []uint32) bool {
 	})
 }
 
+// onlySharesVendorsWords reports whether a post that sells nothing looks like spam only for the vendors among it.
+// Their clients write in the same chats and words, and with no such client among the real posts a review cannot see the danger.
+func (m *Model) onlySharesVendorsWords(text string, features []uint32) bool {
+	const clearlySells = 1.5
+	q, vendors := m.spamQuestion(), m.sizes[classVendor]
+	if vendors.texts < fewestVendors*WholeWeight {
+		return false
+	}
+	q.noVendors, q.yesSize = true, size{q.yesSize.texts - vendors.texts, q.yesSize.features - vendors.features}
+	odds, _ := q.weigh(features)
+	return odds < sureOdds && textparse.Read(text).SellingOdds() < clearlySells
+}
+
 func (q question) answerable() bool {
 	return min(q.yesSize.texts, q.noSize.texts) >= fewestExamples*WholeWeight && min(q.yesSize.features, q.noSize.features) > 0
 }
@@ -149,6 +166,9 @@ func (q question) evidence(feature uint32) float64 {
 	inYes, inNo := float64(cells[cell{q.yes, feature}]-q.ownYes), float64(cells[cell{q.no, feature}]-q.ownNo)
 	if q.among {
 		inNo -= inYes
+	}
+	if q.noVendors {
+		inYes -= float64(cells[cell{classVendor, feature}])
 	}
 	if q.standing {
 		inNo += float64(cells[cell{classStanding, feature}])

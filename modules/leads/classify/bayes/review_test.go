@@ -79,6 +79,7 @@ func judge(model *bayes.Model, texts []string) (refused, flagged int) {
 
 func TestMarkingVendorsAsSpamLosesNoClient(t *testing.T) {
 	for name, c := range map[string]struct{ standingClients, standingVendors, returned int }{
+		"no card stands":           {},
 		"a few requests stand":     {standingClients: 5},
 		"many requests stand":      {standingClients: 150},
 		"some vendors stand too":   {standingClients: 40, standingVendors: 10},
