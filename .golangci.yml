@@ -110,6 +110,9 @@ linters:
           list-mode: lax
           allow: [sluice/modules/platform/postgres/embedded] # it finds PostgreSQL's programs
           deny: [{ pkg: sluice/modules, desc: a client reaches Sluice over the network only }]
+        gotd:
+          files: ["$all", "!**/modules/leads/sources/account/internal/mtproto/**", "!**/modules/leads/sources/account/telegramtest/*.go"]
+          deny: [{ pkg: github.com/gotd, desc: "only mtproto speaks Telegram's protocol, behind its allow-list" }]
         unplaced:
           files: ["**/modules/**", "!**/modules/{app,messaging,leads,accounts,platform}/**"]
           deny: [{ pkg: sluice/, desc: a module belongs in a wing }]

@@ -23,6 +23,7 @@ import (
 	"sluice/modules/leads/rates"
 	"sluice/modules/leads/settings"
 	"sluice/modules/leads/sources"
+	"sluice/modules/leads/sources/account"
 	"sluice/modules/messaging/aws"
 	"sluice/modules/messaging/queue"
 	"sluice/modules/messaging/schemas"
@@ -74,6 +75,7 @@ type App struct {
 	Kanban   *kanban.Service
 	Pipeline *pipeline.Service
 	Sources  *sources.Service
+	Telegram *account.Service
 	Alerts   *alerts.Service
 	Learner  *classify.Learner
 	LLM      *classify.LLM

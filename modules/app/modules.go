@@ -11,7 +11,6 @@ import (
 	"sluice/modules/accounts/identity"
 	identityapi "sluice/modules/accounts/identity/api"
 	"sluice/modules/accounts/identity/outside"
-	sourcesapi "sluice/modules/leads/sources/api"
 	"sluice/modules/leads/textparse"
 	"sluice/modules/messaging/aws"
 	"sluice/modules/messaging/console"
@@ -88,7 +87,7 @@ func (a *App) newAPI() (http.Handler, error) {
 	a.onStop(func() error { verifier.Close(); return nil })
 
 	sections := append([]httpapi.Section{billingapi.Section(a.Billing), console.Section(a.Queues)}, a.pipelineSections()...)
-	sections = append(sections, sourcesapi.Sections(a.Sources)...)
+	sections = append(sections, a.sourceSections()...)
 	auditLog := audit.New(a.Database.DB)
 	sections = append(sections, schemasapi.Section(a.Schemas))
 	routes := identityapi.Register(api, a.Identity, verifier, append(sections, auditapi.Section(auditLog))...)
@@ -100,7 +99,7 @@ func (a *App) newAPI() (http.Handler, error) {
 	})
 	schemasapi.Register(routes.Member.WithCleaner(a.cleaner), a.Schemas)
 	a.addPipelineRoutes(routes)
-	sourcesapi.Register(routes.Member, a.Sources, a.cleaner)
+	a.addSourceRoutes(routes)
 	return engine, nil
 }
 

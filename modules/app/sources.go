@@ -7,6 +7,12 @@ import (
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/settings"
 	"sluice/modules/leads/sources"
+	"sluice/modules/leads/sources/account"
+	accountapi "sluice/modules/leads/sources/account/api"
+	sourcesapi "sluice/modules/leads/sources/api"
+	"sluice/modules/leads/sources/discovery"
+	discoveryapi "sluice/modules/leads/sources/discovery/api"
+	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/postgres"
@@ -19,6 +25,26 @@ func (a *App) joinSources() {
 		TelegramWebURL: a.config.TelegramWebURL, TelegramAPIURL: a.config.TelegramAPIURL, TelegramProxy: a.config.TelegramProxy,
 		Guard: a.guard,
 	})
+	a.Telegram = account.New(account.Config{
+		Jobs: a.jobs, Sources: a.Sources, Pipeline: a.Pipeline, Settings: a.Settings, Keyring: a.keyring, Cleaner: a.cleaner,
+		Network: account.Network{DCs: a.config.TelegramDCs, Key: a.config.TelegramDCKey, Proxy: a.config.TelegramProxy},
+		APIID:   a.config.TelegramAPIID, APIHash: a.config.TelegramAPIHash,
+	})
+}
+
+func (a *App) discovery() *discovery.Service {
+	return &discovery.Service{Sources: a.Sources, Kanban: a.Kanban}
+}
+
+// sourceSections are those modules' parts of a tenant's export.
+func (a *App) sourceSections() []httpapi.Section {
+	return append(sourcesapi.Sections(a.Sources), accountapi.Section(a.Telegram), discoveryapi.Section(a.discovery()))
+}
+
+func (a *App) addSourceRoutes(routes httpapi.TenantRoutes) {
+	sourcesapi.Register(routes.Member, a.Sources, a.cleaner)
+	accountapi.Register(routes.Admin.WithCleaner(a.cleaner), a.Telegram)
+	discoveryapi.Register(routes.Member.WithCleaner(a.cleaner), a.discovery())
 }
 
 // Import queues a file's posts from outside a server. A server pumps them, now or once it is started.

@@ -7,6 +7,7 @@
 package config
 
 import (
+	"crypto/rsa"
 	"errors"
 	"log/slog"
 	"net/netip"
@@ -76,7 +77,13 @@ type Config struct {
 	OutboundConnectTimeout time.Duration
 	// TelegramWebURL serves channels' pages, and TelegramAPIURL bots. Neither has a trailing slash.
 	TelegramWebURL, TelegramAPIURL string
-	// TelegramProxy, if set, carries the calls to both.
+	// TelegramAPIID and TelegramAPIHash let users sign in to their own accounts without a pair of their own.
+	TelegramAPIID   int
+	TelegramAPIHash string
+	// TelegramDCs and TelegramDCKey, if set, take the place of Telegram's data centres and of their public key.
+	TelegramDCs   map[int]netip.AddrPort
+	TelegramDCKey *rsa.PublicKey
+	// TelegramProxy, if set, carries every call to Telegram.
 	TelegramProxy *url.URL
 
 	// Env is the env label of every metric.
@@ -101,6 +108,8 @@ func (c *Config) checkTogether() error {
 		return errors.New("SLUICE_TLS_KEY: needs SLUICE_TLS_CERT")
 	case c.TLSClientCA != "" && c.TLSCert == "":
 		return errors.New("SLUICE_TLS_CLIENT_CA: needs SLUICE_TLS_CERT and SLUICE_TLS_KEY")
+	case (c.TelegramAPIID == 0) != (c.TelegramAPIHash == ""):
+		return errors.New("SLUICE_TELEGRAM_API_ID and SLUICE_TELEGRAM_API_HASH: give both or neither")
 	case c.JWKSURL != "" && (c.JWTIssuer == "" || c.JWTAudience == ""):
 		return errors.New("SLUICE_JWKS_URL: needs SLUICE_JWT_ISSUER and SLUICE_JWT_AUDIENCE, or tokens meant for other services would count")
 	}

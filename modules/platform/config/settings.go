@@ -1,6 +1,9 @@
 package config
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // setting describes one flag and its environment variable.
 type setting struct {
@@ -144,6 +147,22 @@ func settings(c *Config) []setting {
 		{
 			name: "SLUICE_TELEGRAM_API_URL", fallback: "https://api.telegram.org", parse: into(&c.TelegramAPIURL, parseBaseURL),
 			usage: "base `URL` of Telegram's Bot API",
+		},
+		{
+			name: "SLUICE_TELEGRAM_API_ID", parse: into(&c.TelegramAPIID, numberFrom(1, math.MaxInt32)),
+			usage: "the api_id `number` with which users sign in to Telegram, unless they bring their own",
+		},
+		{
+			name: "SLUICE_TELEGRAM_API_HASH", secret: true, parse: into(&c.TelegramAPIHash, parseAPIHash),
+			usage: "that api_id's `hash`",
+		},
+		{
+			name: "SLUICE_TELEGRAM_DCS", parse: into(&c.TelegramDCs, parseDataCentres),
+			usage: "comma-separated `number=ip:port` of the data centres that take Telegram's place, for tests",
+		},
+		{
+			name: "SLUICE_TELEGRAM_DC_KEY", parse: into(&c.TelegramDCKey, readRSAKey),
+			usage: "PEM `file` with those data centres' RSA public key",
 		},
 		{
 			name: "SLUICE_TELEGRAM_PROXY", secret: true, parse: into(&c.TelegramProxy, parseProxyURL),

@@ -437,6 +437,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/discovery/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Suggest channels to add, the best first */
+        get: operations["listSuggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Hide a suggestion, or bring it back */
+        patch: operations["changeSuggestion"];
+        trace?: never;
+    };
+    "/api/discovery/worth": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say what each source has brought */
+        get: operations["listSourceWorth"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/events": {
         parameters: {
             query?: never;
@@ -1546,6 +1581,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/telegram/accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the Telegram accounts */
+        get: operations["listTelegramAccounts"];
+        put?: never;
+        /** Start to sign in to Telegram, by QR code or phone */
+        post: operations["startTelegramSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/telegram/accounts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** End the login at Telegram, and forget it */
+        delete: operations["signOutOfTelegram"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/telegram/accounts/{id}/dialogs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Tick and untick the dialogs to read */
+        patch: operations["tickTelegramDialogs"];
+        trace?: never;
+    };
+    "/api/telegram/accounts/{id}/list-dialogs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask Telegram for the account's chats, or a forum's topics */
+        post: operations["listTelegramDialogs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/telegram/accounts/{id}/sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give the code or the password, or ask whether the QR code was scanned */
+        post: operations["continueTelegramSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/usage": {
         parameters: {
             query?: never;
@@ -1932,6 +2053,27 @@ export interface components {
             hue: string;
             name: string;
         };
+        ChannelSuggestion: {
+            /**
+             * Format: int64
+             * @description The cards that were forwarded from it or link to its posts: those that it would have brought.
+             */
+            cards: number;
+            /** @description Its @handle, which POST /sources takes, or else its title. */
+            channel: string;
+            /** @description The id of one of those cards. */
+            example: string;
+            /**
+             * Format: int64
+             * @description The cards that only name it, as a footer does.
+             */
+            mentions: number;
+            /**
+             * Format: int64
+             * @description Those of them that are in the column taken.
+             */
+            taken: number;
+        };
         ClearedColumn: {
             /** Format: int64 */
             cleared: number;
@@ -2213,6 +2355,9 @@ export interface components {
         ListAlert: {
             items: components["schemas"]["Alert"][];
         };
+        ListChannelSuggestion: {
+            items: components["schemas"]["ChannelSuggestion"][];
+        };
         ListImport: {
             items: components["schemas"]["Import"][];
         };
@@ -2230,6 +2375,9 @@ export interface components {
         };
         ListSource: {
             items: components["schemas"]["Source"][];
+        };
+        ListSourceWorth: {
+            items: components["schemas"]["SourceWorth"][];
         };
         ListTenant: {
             items: components["schemas"]["Tenant"][];
@@ -2380,6 +2528,16 @@ export interface components {
             text?: string;
             /** @description A Telegram bot's. */
             token?: string;
+        };
+        NewTelegramLogin: {
+            apiHash?: string;
+            /**
+             * Format: int32
+             * @description With apiHash, from my.telegram.org. They default to the operator's.
+             */
+            apiId?: number;
+            /** @description With its country code. Without one, the sign-in is by QR code. */
+            phone?: string;
         };
         NewTenant: {
             /** @description With secret_key, the first key; random by default. */
@@ -2894,6 +3052,33 @@ export interface components {
             /** @description A new token of the same bot. */
             token?: string;
         };
+        SourceWorth: {
+            /** Format: int64 */
+            cards: number;
+            /**
+             * Format: int64
+             * @description Today's cards that it made or repeated.
+             */
+            carried: number;
+            /**
+             * Format: double
+             * @description hadFirst over carried; null if it has carried none.
+             */
+            firstShare: number | null;
+            /**
+             * Format: int64
+             * @description Those of them that no other source published sooner.
+             */
+            hadFirst: number;
+            /** Format: int64 */
+            posts: number;
+            sourceId: string;
+            /**
+             * Format: int64
+             * @description Its cards that are in the column taken.
+             */
+            taken: number;
+        };
         Stats: {
             queue: components["schemas"]["QueueCounts"];
             /** Format: int64 */
@@ -2910,6 +3095,10 @@ export interface components {
             name: string;
             /** @description Oldest first. */
             versions: components["schemas"]["VersionSummary"][];
+        };
+        SuggestionChange: {
+            channel: string;
+            hidden: boolean;
         };
         Suspicion: {
             /**
@@ -2945,6 +3134,107 @@ export interface components {
             staged: number;
             /** Format: int64 */
             typeDrop: number;
+        };
+        TelegramAccount: {
+            /** Format: int64 */
+            createdAt: number;
+            /**
+             * Format: int32
+             * @description How many are ticked.
+             */
+            dialogs: number;
+            handle: string;
+            id: string;
+            name: string;
+            /**
+             * @description The first three say what a sign-in is waiting for.
+             * @enum {string}
+             */
+            status: "qr" | "code" | "password" | "active" | "revoked";
+            /**
+             * Format: int64
+             * @description Set while Telegram has asked to be left alone.
+             */
+            waitUntil: number | null;
+        };
+        TelegramAccounts: {
+            /** @description The operator has given an api_id, so a sign-in needs none. */
+            hasApiId: boolean;
+            items: components["schemas"]["TelegramAccount"][];
+        };
+        TelegramAnswer: {
+            code?: string;
+            /** @description The two-step password. It is not stored. */
+            password?: string;
+        };
+        TelegramDialog: {
+            archived: boolean;
+            folders: string[];
+            handle: string;
+            id: string;
+            /** @enum {string} */
+            kind: "channel" | "group" | "forum" | "topic" | "person" | "bot" | "saved";
+            /** @description What ticks it. It is encrypted, and differs from one listing to the next. */
+            ref: string;
+            /** @description Empty unless it is ticked. */
+            sourceId: string;
+            title: string;
+        };
+        TelegramDialogs: {
+            folders: string[];
+            items: components["schemas"]["TelegramDialog"][];
+            /** @description Telegram asked for a pause before the end of the list. */
+            partial: boolean;
+        };
+        TelegramListing: {
+            /** @description A forum's ref, for its topics. */
+            forum?: string;
+        };
+        TelegramQR: {
+            link: string;
+            /** @description The black squares, as an SVG path. */
+            path: string;
+            /**
+             * Format: int64
+             * @description Its side, in squares.
+             */
+            size: number;
+        };
+        TelegramSignIn: {
+            /** Format: int64 */
+            createdAt: number;
+            /**
+             * Format: int32
+             * @description How many are ticked.
+             */
+            dialogs: number;
+            handle: string;
+            id: string;
+            name: string;
+            passwordHint?: string;
+            /** @description It changes about twice a minute. */
+            qr?: components["schemas"]["TelegramQR"];
+            /**
+             * @description Where the code went.
+             * @enum {string}
+             */
+            sentBy?: "app" | "sms" | "call";
+            /**
+             * @description The first three say what a sign-in is waiting for.
+             * @enum {string}
+             */
+            status: "qr" | "code" | "password" | "active" | "revoked";
+            /**
+             * Format: int64
+             * @description Set while Telegram has asked to be left alone.
+             */
+            waitUntil: number | null;
+        };
+        TelegramTicks: {
+            /** @description The refs of dialogs. */
+            tick?: string[];
+            /** @description The ids of their sources. */
+            untick?: string[];
         };
         Tenant: {
             account_id: string;
@@ -4162,6 +4452,97 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Ingested"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSuggestions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListChannelSuggestion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    changeSuggestion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuggestionChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSourceWorth: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSourceWorth"];
                 };
             };
             /** @description Error */
@@ -7084,6 +7465,207 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Source"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTelegramAccounts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TelegramAccounts"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startTelegramSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTelegramLogin"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TelegramSignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    signOutOfTelegram: {
+        parameters: {
+            query?: {
+                /** @description Forget the login even if Telegram cannot be told. */
+                force?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tickTelegramDialogs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TelegramTicks"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TelegramAccount"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTelegramDialogs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TelegramListing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TelegramDialogs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    continueTelegramSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TelegramAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TelegramSignIn"];
                 };
             };
             /** @description Error */

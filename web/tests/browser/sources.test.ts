@@ -28,7 +28,7 @@ test("pasted links become sources that show their health and yield; a bad one st
   await expectText(page.getByRole("alert")).toContain("@no_such_channel has no public page");
   expect(await field(page, "Links, one a line").inputValue()).toBe("@no_such_channel");
   const row = page.locator("tbody tr");
-  await expectText(row).toBe("Go Jobs Channel · @go_jobs Healthy just now 3 2 67%");
+  await expectText(row).toMatch(/^Go Jobs Channel · @go_jobs Healthy just now 3 2 0 (—|100%) 67%$/);
   await expectAccessible(page);
 
   await choose(page, "Actions for Go Jobs", "Edit");

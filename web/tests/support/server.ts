@@ -50,6 +50,7 @@ export class Server {
       SLUICE_RATES_URL: "",
       SLUICE_TELEGRAM_WEB_URL: this.outside,
       SLUICE_TELEGRAM_API_URL: this.outside,
+      SLUICE_TELEGRAM_DCS: `2=${new URL(this.outside).host}`,
       SLUICE_OUTBOUND_ALLOW: "127.0.0.1/32",
       ...this.settings,
     };

@@ -74,6 +74,7 @@ func Start(tb testing.TB, overrides ...Settings) *Server {
 
 		"SLUICE_TELEGRAM_WEB_URL": noTelegram.URL,
 		"SLUICE_TELEGRAM_API_URL": noTelegram.URL,
+		"SLUICE_TELEGRAM_DCS":     "2=" + noTelegram.Listener.Addr().String(),
 	}, overrides)
 }
 

@@ -10,7 +10,7 @@ defineProps<{ card: Card }>();
 <template>
   <div class="row wrap">
     <slot />
-    <span v-if="card.closed" class="badge warn">{{ t("closed") }}</span>
+    <span v-if="card.closed" class="badge warn">{{ t(card.withdrawn ? "withdrawn" : "closed") }}</span>
     <span class="badge">{{ t(card.isVacancy ? "hire" : "order") }}</span>
     <span v-if="card.workFormat" class="badge">{{ labelOf(card.workFormat) }}</span>
     <span v-for="level in card.levels" :key="level" class="badge">{{ level }}</span>

@@ -81,6 +81,7 @@ export const t = defineMessages("board", {
   hybrid: { en: "Hybrid", ru: "Гибрид" },
   office: { en: "Office", ru: "Офис" },
   apply: { en: "Apply at", ru: "Отклик" },
+  withdrawn: { en: "Closed: post deleted", ru: "Закрыта: пост удалён" },
   closed: { en: "Closed", ru: "Закрыта" },
   open: { en: "Still open", ru: "Была открыта" },
   updated: { en: "Updated", ru: "Обновлена" },

@@ -4,6 +4,10 @@ import { ref } from "vue";
 import type { Schemas } from "@/api/client";
 import { formatNumber, formatPercent } from "@/i18n/format";
 import TimeAgo from "@/ui/TimeAgo.vue";
+import { t as discovery } from "./discovery/messages";
+import { useWorth } from "./discovery/worth";
+import WorthCells from "./discovery/WorthCells.vue";
+import WorthLine from "./discovery/WorthLine.vue";
 import { t } from "./messages";
 import SourceDialog from "./SourceDialog.vue";
 import SourceHealth from "./SourceHealth.vue";
@@ -11,6 +15,7 @@ import SourceMenu from "./SourceMenu.vue";
 
 defineProps<{ sources: Schemas["Source"][] }>();
 const editing = ref<Schemas["Source"]>();
+const worthOf = useWorth();
 const icons = { channel: Send, bot: Bot, feed: Rss, queue: Layers, dialog: MessagesSquare };
 
 // A returned post can make a second card.
@@ -26,6 +31,8 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
           <th class="wide-only">{{ t("health") }}</th>
           <th class="numeric wide-only">{{ t("posts") }}</th>
           <th class="numeric wide-only">{{ t("cards") }}</th>
+          <th class="numeric wide-only">{{ discovery("taken") }}</th>
+          <th class="numeric wide-only">{{ discovery("first") }}</th>
           <th class="numeric">{{ t("yield") }}</th>
           <td class="controls" />
         </tr>
@@ -37,6 +44,7 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
             <div class="about small">
               <p class="muted address" :title="source.address">{{ t(source.kind) }} · {{ source.address }}</p>
               <SourceHealth class="narrow-only" :source />
+              <WorthLine :worth="worthOf(source.id)" />
               <p v-if="source.status === 'failing'" class="problem">{{ source.lastError?.detail }}</p>
             </div>
           </td>
@@ -48,6 +56,7 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
           </td>
           <td class="numeric wide-only">{{ formatNumber(source.postsRead) }}</td>
           <td class="numeric wide-only">{{ formatNumber(source.cardsMade) }}</td>
+          <WorthCells :worth="worthOf(source.id)" />
           <td class="numeric">
             <div v-if="source.postsRead" class="row yield">
               <progress class="wide-only" :value="yieldOf(source)" aria-hidden="true" /><span>{{ formatPercent(yieldOf(source)) }}</span>

@@ -1,0 +1,95 @@
+import { defineMessages } from "@/i18n";
+
+export const t = defineMessages("telegramAccount", {
+  title: { en: "Your Telegram account", ru: "Ваш аккаунт Telegram" },
+  hint: {
+    en: "Reads the groups and private channels that you tick. It never sends, joins, or marks as read.",
+    ru: "Читает группы и закрытые каналы, которые вы отметите. Ничего не отправляет, никуда не вступает и не отмечает прочитанным.",
+  },
+  signIn: { en: "Sign in", ru: "Войти" },
+  another: { en: "Another account", ru: "Ещё аккаунт" },
+  signInAgain: { en: "Sign in again", ru: "Войти снова" },
+  signInTitle: { en: "Sign in to Telegram", ru: "Вход в Telegram" },
+  active: { en: "Signed in", ru: "Вход выполнен" },
+  revoked: { en: "Revoked in Telegram", ru: "Отозван в Telegram" },
+  unfinished: { en: "An unfinished sign-in", ru: "Незавершённый вход" },
+  reads: { en: "{n} chat ticked | {n} chats ticked", ru: "Отмечен {n} чат | Отмечено {n} чата | Отмечено {n} чатов" },
+  waits: { en: "Telegram has asked for a pause until {time}.", ru: "Telegram попросил подождать до {time}." },
+  signOut: { en: "Sign out", ru: "Выйти" },
+  signOutTitle: { en: "Sign out of {name}?", ru: "Выйти из аккаунта {name}?" },
+  signOutText: {
+    en: "The login is ended at Telegram, and its chats are no longer read. Their cards stay.",
+    ru: "Вход будет завершён в Telegram, и чаты больше не будут читаться. Их карточки останутся.",
+  },
+  force: {
+    en: "Forget the login anyway. I will end it in Telegram, under Settings, Devices.",
+    ru: "Всё равно забыть вход. Я завершу его в Telegram: «Настройки», «Устройства».",
+  },
+
+  terms: { en: "What Telegram's terms allow", ru: "Что разрешают условия Telegram" },
+  termsAllowed: {
+    en: "Telegram lets a program with its own api_id act for you with your consent. Sluice is such a program: it is unofficial, and uses the Telegram API.",
+    ru: "Telegram разрешает программе со своим api_id действовать от вашего имени с вашего согласия. Sluice — такая программа: она неофициальная и использует Telegram API.",
+  },
+  termsAi: {
+    en: "The terms forbid using Telegram's data to train or run AI and machine learning. Sluice does not keep to this rule: its learning model learns from posts, and an LLM, if you connect one, reads them.",
+    ru: "Условия запрещают использовать данные Telegram для обучения и работы ИИ и машинного обучения. Sluice этот запрет не соблюдает: его модель учится на постах, а LLM, если вы её подключите, читает их.",
+  },
+  termsRisk: {
+    en: "They also forbid collecting content beyond ordinary use and tampering with read marks, and ask a client to show channels' sponsored messages, which Sluice does not. Telegram watches accounts that use unofficial programs, and may limit or ban one.",
+    ru: "Они также запрещают собирать содержимое сверх обычного пользования и вмешиваться в отметки о прочтении и требуют показывать рекламу каналов, чего Sluice не делает. Telegram следит за аккаунтами в неофициальных программах и может ограничить или заблокировать аккаунт.",
+  },
+  termsTrust: {
+    en: "A login opens your whole account. This workspace's admins can list and tick your chats, and whoever runs the server holds the key.",
+    ru: "Вход открывает весь аккаунт. Администраторы этого пространства видят список ваших чатов и могут их отмечать, а ключ хранится у владельца сервера.",
+  },
+  termsLink: { en: "Telegram API Terms of Service", ru: "Условия использования Telegram API" },
+
+  way: { en: "Sign in by", ru: "Способ входа" },
+  byQr: { en: "QR code", ru: "QR-код" },
+  byPhone: { en: "Phone number and code", ru: "Номер телефона и код" },
+  phone: { en: "Phone number", ru: "Номер телефона" },
+  phoneHint: { en: "With its country code.", ru: "С кодом страны." },
+  ownApi: { en: "Use my own api_id", ru: "Использовать свой api_id" },
+  apiHint: {
+    en: "Both are free at my.telegram.org, under API development tools.",
+    ru: "Оба бесплатно выдаёт my.telegram.org, в разделе API development tools.",
+  },
+  go: { en: "Continue", ru: "Продолжить" },
+  scan: {
+    en: "In Telegram on your phone, open Settings, Devices, Link Desktop Device, and scan this code.",
+    ru: "В Telegram на телефоне откройте «Настройки», «Устройства», «Подключить устройство» и наведите камеру на код.",
+  },
+  code: { en: "Code", ru: "Код" },
+  app: { en: "It was sent to Telegram on your other devices.", ru: "Он отправлен в Telegram на других ваших устройствах." },
+  sms: { en: "It was sent by SMS.", ru: "Он отправлен по SMS." },
+  call: { en: "Telegram will call you with it.", ru: "Telegram продиктует его по телефону." },
+  password: { en: "Two-step password", ru: "Облачный пароль" },
+  passwordHint: { en: "Your hint: {hint}", ru: "Ваша подсказка: {hint}" },
+
+  choose: { en: "Choose chats", ru: "Выбрать чаты" },
+  chooseTitle: { en: "Chats of {name}", ru: "Чаты аккаунта {name}" },
+  chooseHint: {
+    en: "A ticked chat is read back as far as the archive age, and then followed.",
+    ru: "Отмеченный чат читается назад на срок автоархива, а затем по мере появления сообщений.",
+  },
+  partial: {
+    en: "Telegram asked for a pause, so only the most recently active chats are listed.",
+    ru: "Telegram попросил сделать паузу, поэтому показаны только недавно активные чаты.",
+  },
+  search: { en: "Search chats", ru: "Поиск чатов" },
+  folder: { en: "Folder", ru: "Папка" },
+  all: { en: "All chats", ru: "Все чаты" },
+  ticked: { en: "Ticked", ru: "Отмеченные" },
+  archived: { en: "Archive", ru: "Архив" },
+  tickShown: { en: "Tick this folder's chats", ru: "Отметить чаты папки" },
+  topics: { en: "Topics", ru: "Темы" },
+  topicsOf: { en: "Topics of {name}", ru: "Темы: {name}" },
+  channel: { en: "Channel", ru: "Канал" },
+  group: { en: "Group", ru: "Группа" },
+  forum: { en: "Forum, all topics", ru: "Форум, все темы" },
+  topic: { en: "Topic", ru: "Тема" },
+  person: { en: "Private chat", ru: "Личный чат" },
+  bot: { en: "Bot", ru: "Бот" },
+  saved: { en: "Saved Messages", ru: "Избранное" },
+});
