@@ -24,7 +24,7 @@ func importCommand() *cli.Command {
 		Name:      "import",
 		Usage:     "feed a file's posts to the pipeline",
 		ArgsUsage: "FILE",
-		Description: "FILE is Telegram Desktop's result.json or its folder, JSON Lines or CSV; - is standard input.\n" +
+		Description: "FILE is Telegram Desktop's export (result.json, messages.html or their folder), JSON Lines, CSV or .xlsx; - is standard input.\n" +
 			"The posts are queued, and a running server turns them into cards.",
 		Flags: []cli.Flag{
 			tenantFlag(),
@@ -40,18 +40,28 @@ func importFile(ctx context.Context, cmd *cli.Command) error {
 	if !cmd.Args().Present() {
 		return usageError(cmd, errors.New("name the file to import"))
 	}
-	opened, size, err := openImport(cmd.Args().First())
+	path := cmd.Args().First()
+	files, err := findImportFiles(path)
 	if err != nil {
 		return err
 	}
-	defer opened.Close()
+	defer files.close()
 
 	return withTenant(ctx, cmd, cmd.String("tenant"), func(database *app.Database, tenant *identity.Tenant) error {
-		bar := newProgressBar(size)
-		report, err := database.Import(i18n.WithLanguage(ctx, i18n.English), tenant.Scope, sources.File{
-			Reader: io.TeeReader(opened, bar), Name: filepath.Base(opened.Name()), Size: size,
-			Charset: cmd.String("charset"), KeepOld: cmd.Bool("keep-old"),
-		})
+		bar := newProgressBar(files.size)
+		next := func() (sources.File, error) {
+			opened, err := files.next()
+			if err != nil {
+				return sources.File{}, err
+			}
+			return sources.File{Reader: io.TeeReader(opened, bar), Name: filepath.Base(opened.Name()), Charset: cmd.String("charset")}, nil
+		}
+		file, err := next()
+		if err != nil {
+			return err
+		}
+		file.Size, file.KeepOld, file.Next = files.size, cmd.Bool("keep-old"), next
+		report, err := database.Import(i18n.WithLanguage(ctx, i18n.English), tenant.Scope, file)
 		_ = bar.Clear() // it is only a picture
 		if err == nil || report.Read > 0 {
 			fmt.Fprintf(cmd.Root().Writer, "read %d, queued %d, skipped %d\n", report.Read, report.Queued, report.Skipped)
@@ -60,26 +70,10 @@ func importFile(ctx context.Context, cmd *cli.Command) error {
 			fmt.Fprintln(cmd.Root().Writer, report.Hint)
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", opened.Name(), err)
+			return fmt.Errorf("%s: %w", path, err)
 		}
 		return nil
 	})
-}
-
-// openImport returns a size of 0 for a pipe.
-func openImport(path string) (file *os.File, size int64, err error) {
-	if path == "-" {
-		return os.Stdin, 0, nil
-	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, 0, err
-	case info.IsDir():
-		return openImport(filepath.Join(path, "result.json"))
-	}
-	file, err = os.Open(path)
-	return file, info.Size(), err
 }
 
 // newProgressBar draws only on a terminal.

@@ -2,6 +2,7 @@ package kanban
 
 import (
 	"context"
+	"slices"
 
 	"sluice/modules/leads/kanban/internal/db"
 	"sluice/modules/platform/dbutil"
@@ -40,4 +41,24 @@ func (s *Service) Clear(ctx context.Context, scope *postgres.Scope, col string) 
 		}
 	})
 	return cleared, err
+}
+
+// DeleteOfSourceTx deletes a source's cards for good, and its traces in other cards. It keeps those that the
+// user has taken, filed, corrected or commented on, and those repeated by a source whose id begins with livePrefix.
+func (s *Service) DeleteOfSourceTx(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, sourceID, livePrefix string) (deleted, kept int64, err error) {
+	q := db.New(tx)
+	ids, err := q.CardDeleteOfSource(ctx, sourceID, livePrefix)
+	if err != nil {
+		return 0, 0, err
+	}
+	for batch := range slices.Chunk(ids, batchSize) {
+		if err := s.OnDelete.Run(ctx, tx, scope, batch); err != nil {
+			return 0, 0, err
+		}
+	}
+	if err := q.CopyDeleteOfSource(ctx, sourceID); err != nil {
+		return 0, 0, err
+	}
+	kept, err = q.CardCountOfSource(ctx, sourceID)
+	return int64(len(ids)), kept, err
 }

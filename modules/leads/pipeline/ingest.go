@@ -22,6 +22,10 @@ import (
 // MaxTextLength is how many characters of a post are kept.
 const MaxTextLength = 40_000
 
+// Unreadable, the object replacement character, is the text of a post whose content its source was not
+// given. It becomes a reject that says so.
+const Unreadable = "\ufffc"
+
 // MaxDialogLength is how many characters a dialog's id may have.
 const MaxDialogLength = 500
 

@@ -69,7 +69,10 @@ func (p *pass) read(whole *item, last bool) (items []*item) {
 	defer p.recoverItem(whole)
 
 	offers := []*textparse.Text{whole.text}
-	if p.stale(whole); whole.Part == 0 && !whole.decided() && (whole.Force || !p.blocks(whole.Author)) {
+	if p.stale(whole); whole.Text == Unreadable {
+		whole.Text, whole.refusal = "", refuseUnreadable()
+	}
+	if whole.Part == 0 && !whole.decided() && (whole.Force || !p.blocks(whole.Author)) {
 		offers = whole.text.Offers()
 	}
 	parts := make([]*item, len(offers))

@@ -167,6 +167,12 @@ func refuseNoBudget() *refusal {
 		"the filter “no card without an amount” is on, and the text names no budget")}
 }
 
+func refuseUnreadable() *refusal {
+	return &refusal{stage: stageError, source: sourceSystem, reason: i18n.T(
+		"не удалось прочитать пост: Telegram показывает его только в приложении — откройте его там или перешлите боту",
+		"the post could not be read: Telegram shows it only in its app, so open it there, or forward it to a bot")}
+}
+
 // fail replaces whatever was decided of an item with an error reject.
 func (it *item) fail(cause error) {
 	it.card, it.lessons, it.revises, it.tally = nil, nil, nil, Tally{}

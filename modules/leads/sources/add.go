@@ -29,6 +29,9 @@ const (
 var (
 	errNothingToAdd = fault.BadInput(i18n.T("Вставьте ссылки или @имена каналов, адреса лент или токен бота",
 		"Paste channels' links or @handles, feeds' addresses, or a bot's token"))
+	errPastedPost = fault.Translated(fault.Invalid, "not_a_list", i18n.T(
+		"Это похоже на текст поста, а не на список источников. Вставьте только ссылки или @имена каналов",
+		"This looks like a post, and not a list of sources. Paste only channels' links or @handles"))
 	errTooManySources = &fetch.Error{Code: "too_many_sources", Permanent: true, Message: i18n.T(
 		"Источников может быть не больше %d", "There can be at most %d sources").With(maxSources)}
 )
@@ -50,17 +53,21 @@ type Addition struct {
 
 // Add tries each entry, and adds all but those that can never be read. If it refuses every one, that is an error.
 func (s *Service) Add(ctx context.Context, scope *postgres.Scope, entries NewSources) (additions []Addition, err error) {
-	candidates := parsePaste(entries.Text)
+	candidates, isPost := parsePaste(entries.Text)
 	if strings.TrimSpace(entries.Token) != "" {
 		candidates = append(candidates, botCandidate(entries.Token))
 	}
 	switch {
+	case isPost:
+		return nil, errPastedPost
 	case len(candidates) == 0:
 		return nil, errNothingToAdd
 	case len(candidates) > maxSources:
 		return nil, refusalOf(errTooManySources)
 	}
-	known, err := dbutil.Value(ctx, scope.Read, func(ctx context.Context, conn postgres.Conn) (knownSources, error) { return listKnown(ctx, conn) })
+	known, err := dbutil.Value(ctx, scope.Read, func(ctx context.Context, conn postgres.Conn) (knownSources, error) {
+		return s.listKnown(ctx, scope, conn)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -79,14 +86,18 @@ func (s *Service) Add(ctx context.Context, scope *postgres.Scope, entries NewSou
 	return additions, err
 }
 
-// knownSources holds a tenant's sources by kind and key.
+// knownSources holds a tenant's sources by their identities.
 type knownSources map[[2]string]db.TenantSource
 
-func listKnown(ctx context.Context, conn db.DBTX) (knownSources, error) {
+func (s *Service) listKnown(ctx context.Context, scope *postgres.Scope, conn db.DBTX) (knownSources, error) {
 	rows, err := db.New(conn).SourceList(ctx)
 	known := knownSources{}
 	for _, row := range rows {
-		known[[2]string{row.Kind, row.Key}] = db.TenantSource(row)
+		stored := candidate{kind: row.Kind, key: row.Key}
+		if row.Kind == KindFeed && row.Secret != nil {
+			stored.secret, _ = s.target(scope, db.TenantSource(row)) // one that cannot be opened is like no other
+		}
+		known[stored.identity()] = db.TenantSource(row)
 	}
 	return known, err
 }
@@ -97,7 +108,7 @@ func (s *Service) checkAll(ctx context.Context, scope *postgres.Scope, candidate
 	var checks errgroup.Group
 	checks.SetLimit(checksAtOnce)
 	for _, c := range candidates {
-		if _, exists := known[[2]string{c.kind, c.key}]; c.refusal == nil && (!exists || c.secret != "") {
+		if _, exists := known[c.identity()]; c.refusal == nil && (!exists || c.secret != "") {
 			checks.Go(func() error {
 				if err := s.check(ctx, scope, c); isPermanent(err) {
 					c.refusal = err
@@ -136,13 +147,13 @@ func (s *Service) store(ctx context.Context, tx *postgres.Tx, scope *postgres.Sc
 	if err := q.SourceLockAdditions(ctx, scope.ID().String()); err != nil {
 		return nil, err
 	}
-	known, err := listKnown(ctx, tx)
+	known, err := s.listKnown(ctx, scope, tx)
 	if err != nil {
 		return nil, err
 	}
 	additions := make([]Addition, len(candidates))
 	for i, c := range candidates {
-		row, exists := known[[2]string{c.kind, c.key}]
+		row, exists := known[c.identity()]
 		if c.refusal == nil && !exists && len(known) >= maxSources {
 			c.refusal = errTooManySources
 		}
@@ -154,12 +165,14 @@ func (s *Service) store(ctx context.Context, tx *postgres.Tx, scope *postgres.Sc
 			continue
 		case !exists:
 			id := dbutil.NewID(sourcePrefix)
-			additions[i].Outcome = "added"
+			if additions[i].Outcome = "added"; c.kind == KindFeed && c.secret != "" {
+				c.key += "#" + id // its address hides what tells it from other feeds
+			}
 			row, err = q.SourceInsert(ctx, db.SourceInsertParams{
 				ID: id, Kind: c.kind, Key: c.key, Address: s.cleanText(c.address, maxURLBytes), Title: s.cleanText(c.title, maxNameLength),
 				Secret: s.seal(scope, id, c.secret), IntervalSeconds: int32(intervals[c.kind].usual.Seconds()),
 			})
-			known[[2]string{c.kind, c.key}] = row
+			known[c.identity()] = row
 		case c.secret != "": // pasted again, with what may be a new token or password
 			row, err = q.SourceChange(ctx, db.SourceChangeParams{ID: row.Id, Secret: s.seal(scope, row.Id, c.secret), PollNow: true})
 		}

@@ -49,6 +49,8 @@ type File struct {
 	Size int64
 	// Charset is UTF-8 unless given.
 	Charset string
+	// Next, if set, returns the following file of the same import, of which only Reader, Name and Charset count, or io.EOF.
+	Next func() (File, error)
 	// KeepOld exempts the posts from the stale check.
 	KeepOld bool
 }
@@ -65,11 +67,13 @@ type ImportCounts struct {
 type ImportReport struct {
 	ID string `json:"id" doc:"The sourceId of its cards."`
 	ImportCounts
-	Hint string `json:"hint,omitempty" doc:"Advice, if most posts were too old or unreadable."`
+	Hint       string `json:"hint,omitempty" doc:"Advice, if most posts were too old or unreadable, or a part of the file was passed over."`
+	PassedOver string `json:"passedOver,omitempty" doc:"The part of the hint that names unread sheets, or an export's next file."`
 }
 
 // Import queues a file's posts, batch by batch. After an error, what the report
-// counts is committed all the same, and importing the file again is safe.
+// counts is committed all the same, and importing the file again is safe. Nothing
+// stays of a file in the wrong encoding.
 func (im *Importer) Import(ctx context.Context, scope *postgres.Scope, file File) (ImportReport, error) {
 	current, err := im.settings.Get(ctx, scope)
 	if err != nil {
@@ -85,17 +89,28 @@ func (im *Importer) Import(ctx context.Context, scope *postgres.Scope, file File
 
 	// Once the client has gone there is nobody to tell, but what it sent is still kept.
 	uncancelled := context.WithoutCancel(ctx)
-	err = postfile.Read(run, file.Charset, im.cleaner, func(post pipeline.Post) error { return run.add(uncancelled, post, ctx.Err()) })
-	if run.storeErr == nil {
+	err = run.readFiles(func(post pipeline.Post) error { return run.add(uncancelled, post, ctx.Err()) })
+	isGarbled := errors.Is(err, postfile.ErrNotUTF8)
+	if run.storeErr == nil && !isGarbled {
 		err = errors.Join(run.flush(uncancelled), err)
 	}
 	if err != nil {
-		err = run.explain(err)
+		err = run.explain(err, !isGarbled)
 	}
 	if endErr := im.endImport(uncancelled, scope, run.id, err); err == nil {
 		err = endErr
 	}
-	return ImportReport{ID: run.id, ImportCounts: run.committed, Hint: run.hint(ctx, current.ArchiveAfterDays)}, err
+	if isGarbled && run.committed.Queued > 0 {
+		if _, undoErr := im.UndoImport(uncancelled, scope, run.id); undoErr != nil {
+			return ImportReport{ID: run.id, ImportCounts: run.committed}, undoErr
+		}
+	}
+	if isGarbled {
+		return ImportReport{ID: run.id}, err
+	}
+	report := ImportReport{ID: run.id, ImportCounts: run.committed, PassedOver: run.passedOver(ctx)}
+	report.Hint = strings.TrimSpace(report.PassedOver + " " + run.hint(ctx, current.ArchiveAfterDays))
+	return report, err
 }
 
 // importRun is one import under way.
@@ -116,6 +131,27 @@ type importRun struct {
 	// seen counts the batch too, and committed does not.
 	seen, committed ImportCounts
 	posts, garbled  int64
+
+	laterFile string // the name of the one being read, unless that is the first
+	unread    postfile.Unread
+}
+
+func (r *importRun) readFiles(emit postfile.Emit) error {
+	for {
+		unread, err := postfile.Read(r, r.file.Charset, r.cleaner, emit)
+		r.unread = postfile.Unread{Continues: unread.Continues, Sheets: append(r.unread.Sheets, unread.Sheets...)}
+		if err != nil || r.file.Next == nil {
+			return err
+		}
+		next, err := r.file.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		r.file.Reader, r.file.Charset, r.laterFile = next.Reader, next.Charset, next.Name
+	}
 }
 
 // Read counts the file's bytes, and words a failure to get them.
@@ -186,15 +222,35 @@ func (r *importRun) flush(ctx context.Context) error {
 	return r.storeErr
 }
 
-// explain adds to a fault of the file what was kept before it.
-func (r *importRun) explain(err error) error {
+// explain adds to a fault of a file which one it is, and what was kept before it.
+func (r *importRun) explain(err error, isKept bool) error {
 	cause := fault.From(err)
-	if cause.Kind != fault.Invalid || r.storeErr != nil || r.committed.Read == 0 {
+	if cause.Kind != fault.Invalid || r.storeErr != nil {
 		return err
 	}
-	return fault.Translated(fault.Invalid, cause.Code, i18n.T(
-		"%s. Всё, что было до этого, сохранено: прочитано %d, в очереди %d", "%s. All before that is kept: %d read, %d queued",
-	).With(cause.Text(), r.committed.Read, r.committed.Queued))
+	text := cause.Text()
+	if r.laterFile != "" {
+		text = i18n.T("%.200s: %s", "%.200s: %s").With(r.cleaner.String(r.laterFile), text)
+	}
+	if isKept && r.committed.Read > 0 {
+		text = i18n.T("%s. Всё, что было до этого, сохранено: прочитано %d, в очереди %d", "%s. All before that is kept: %d read, %d queued").
+			With(text, r.committed.Read, r.committed.Queued)
+	}
+	return fault.Translated(fault.Invalid, cause.Code, text)
+}
+
+func (r *importRun) passedOver(ctx context.Context) string {
+	var hints []string
+	if r.unread.Continues {
+		hints = append(hints, i18n.T(
+			"Переписка продолжается в следующем файле экспорта (messages2.html и далее): загрузите и их, можно все сразу.",
+			"The chat goes on in the export's next file (messages2.html and so on): import those too, or all at once.").In(ctx))
+	}
+	if len(r.unread.Sheets) > 0 {
+		hints = append(hints, i18n.T("Пропущены листы, скрытые или без столбца text: %.300s.", "Sheets that are hidden or have no column named text were passed over: %.300s.").
+			With(strings.Join(r.unread.Sheets, ", ")).In(ctx))
+	}
+	return strings.Join(hints, " ")
 }
 
 func (r *importRun) hint(ctx context.Context, days int) string {

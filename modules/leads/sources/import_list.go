@@ -22,7 +22,7 @@ var interruptedText = i18n.T("Импорт прерван; его можно п�
 type Import struct {
 	ID        string `json:"id"`
 	Name      string `json:"name"`
-	Status    string `json:"status" enum:"running,done,failed"`
+	Status    string `json:"status" enum:"running,done,failed,undone"`
 	Size      int64  `json:"size" doc:"In bytes; 0 if unknown."`
 	BytesRead int64  `json:"bytesRead"`
 	ImportCounts
@@ -52,6 +52,8 @@ func importOf(ctx context.Context, row db.TenantImport, silent bool) Import {
 		StartedAt:    row.StartedAt.UnixMilli(), UpdatedAt: row.UpdatedAt.UnixMilli(),
 	}
 	switch {
+	case row.Undone:
+		listed.Status = "undone"
 	case listed.Error != "":
 	case row.Ended:
 		listed.Status = "done"

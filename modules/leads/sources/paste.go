@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"sluice/modules/leads/sources/internal/telegram"
 	"sluice/modules/platform/botapi"
@@ -12,7 +13,12 @@ import (
 	"sluice/modules/platform/ingress"
 )
 
-const maxURLBytes = 2000
+const (
+	maxURLBytes = 2000
+	// More words than maxDescriptionWords on a line make a sentence.
+	maxDescriptionWords = 3
+	minPostWords        = 8
+)
 
 var (
 	pastedWord = regexp.MustCompile(`[^\s\p{Z}\p{Cf}"<>«»|]+`)
@@ -24,6 +30,8 @@ var (
 	secretParameter = regexp.MustCompile(`(?i)([?&][\w-]*(?:token|key|secret|auth|password|signature)=)[^&#]+`)
 	tokenLike       = regexp.MustCompile(`^(?:bot)?\d{5,}:[\w-]+$`)
 
+	errBareWord = &fetch.Error{Code: "bare_word", Permanent: true, Message: i18n.T(
+		"Среди текста это может быть просто слово. Если это канал, напишите его с @", "Among sentences this may be just a word. If it is a channel, write it with an @")}
 	errBadURL = &fetch.Error{Code: "bad_address", Permanent: true, Message: i18n.T(
 		"Адрес ленты начинается с http:// или https:// и не длиннее %d байт", "A feed's address begins with http:// or https://, and has at most %d bytes").With(maxURLBytes)}
 )
@@ -38,35 +46,86 @@ type candidate struct {
 	refusal error
 }
 
-// parsePaste finds the entries in a pasted text. On a line that holds a link or
-// an @handle, the other words only describe it. Any other holds bare handles.
-func parsePaste(text string) (candidates []*candidate) {
+// identity is equal for two entries of one source. A feed's tokens may choose its items, and its password does not.
+func (c *candidate) identity() [2]string {
+	link, err := url.Parse(c.secret)
+	if c.kind != KindFeed || c.secret == "" || err != nil {
+		return [2]string{c.kind, c.key}
+	}
+	if link.User != nil {
+		link.User = url.User(link.User.Username())
+	}
+	return [2]string{c.kind, link.String()}
+}
+
+// parsePaste finds the entries in a pasted text. On a line that holds a link or an @handle, the other words
+// only describe it. Any other holds bare handles, unless the text has sentences: then they may be just words.
+func parsePaste(text string) (candidates []*candidate, isPost bool) {
+	var (
+		bare                          []*candidate
+		markedLines, sentences, words int
+		hasProse                      bool
+	)
 	for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
-		var marked, plain []string
-		for _, word := range pastedWord.FindAllString(nextEntry.ReplaceAllString(line, " $1"), -1) {
-			if listMarker.MatchString(word) {
-				continue
-			}
-			word = strings.TrimRight(strings.TrimLeft(word, "([*'`,;•"), ")]*'`,;.:!")
-			if strings.HasPrefix(word, "@") || strings.Contains(word, "://") || bareSite.MatchString(word) || tokenLike.MatchString(word) {
-				marked = append(marked, word)
-			} else {
-				plain = append(plain, word)
-			}
-		}
-		if len(marked) == 0 {
-			marked = bareEntries(plain, strings.ContainsAny(line, ",;"))
-		}
+		marked, plain := splitLine(line)
+		isFirst, isSentence := len(candidates) == 0, false
 		for _, word := range marked {
 			candidates = append(candidates, parseEntry(word))
 		}
+		if len(marked) > 0 {
+			markedLines, hasProse = markedLines+1, hasProse || len(plain) > maxDescriptionWords
+			continue
+		}
+		for _, word := range bareEntries(plain) {
+			c := parseEntry(word)
+			candidates, isSentence = append(candidates, c), isSentence || c.refusal != nil && strings.ContainsFunc(word, isForeignToHandle)
+			if c.kind == KindChannel {
+				bare = append(bare, c)
+			}
+		}
+		// A heading is no sentence, and one short line within a list is only a bad entry.
+		if isSentence && !strings.HasSuffix(strings.TrimSpace(line), ":") {
+			sentences, words = sentences+1, words+len(plain)
+			hasProse = hasProse || isFirst || sentences > 1 || len(plain) > maxDescriptionWords
+		}
 	}
-	return candidates
+	for i := 0; hasProse && i < len(bare); i++ {
+		bare[i].refusal = errBareWord
+	}
+	return candidates, sentences > max(markedLines, 1) && words >= minPostWords
 }
 
-// bareEntries keeps words that only spaces part together: they are more likely a heading than channels.
-func bareEntries(words []string, hasCommas bool) []string {
-	return strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return hasCommas && strings.ContainsRune(",; ", r) })
+func isForeignToHandle(r rune) bool { return r == ' ' || r > unicode.MaxASCII }
+
+// splitLine parts the words that are marked as addresses from the others.
+func splitLine(line string) (marked, plain []string) {
+	for _, written := range pastedWord.FindAllString(nextEntry.ReplaceAllString(line, " $1"), -1) {
+		if listMarker.MatchString(written) && !strings.ContainsAny(written, ",;") {
+			continue
+		}
+		word := strings.TrimRight(strings.TrimLeft(written, "([*'`,;•"), ")]*'`,;.:!")
+		switch {
+		case strings.HasPrefix(word, "@") || strings.Contains(word, "://") || bareSite.MatchString(word) || tokenLike.MatchString(word):
+			marked = append(marked, word)
+		case strings.ContainsAny(written[:1], ",;"):
+			plain = append(plain, ","+word+",")
+		case strings.ContainsAny(written[len(written)-1:], ",;"):
+			plain = append(plain, word+",")
+		default:
+			plain = append(plain, word)
+		}
+	}
+	return marked, plain
+}
+
+// bareEntries keeps words that only spaces part together: they are more likely a phrase than channels.
+func bareEntries(words []string) (entries []string) {
+	for entry := range strings.FieldsFuncSeq(strings.Join(words, " "), func(r rune) bool { return r == ',' || r == ';' }) {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }
 
 func parseEntry(written string) *candidate {

@@ -21,10 +21,17 @@ func TestParsePaste(t *testing.T) {
 		"t.me/+AbC t.me/joinchat/x t.me/c/1/2 t.me/addlist/x @1x @../../etc": "private_channel private_channel private_channel folder_link bad_address bad_address",
 		"HTTPS://A.example/rss?tags=go,sql#top\nb.example/feed\nc.example":   "https://a.example/rss?tags=go,sql https://b.example/feed https://c.example",
 		"https://anna:secret@a.example/rss ftp://a.example/rss":              "https://a.example/rss bad_address",
-		"123456:secret_-x": "123456",
+		"Нужен верстальщик\nFigma, Tilda\n@one_a":                            "bad_address bare_word bare_word one_a",
+		"We need a writer, ask @one_a\nRemote":                               "one_a bare_word",
+		"Senior Go developer, remote":                                        "bad_address bare_word",
+		"one_a\nне канал\ntwo_b":                                             "one_a bad_address two_b",
+		"Каналы:\none_a ,two_b":                                              "bad_address one_a two_b",
+		"123456:secret_-x":                                                   "123456",
 	} {
 		var got []string
-		for _, c := range parsePaste(text) {
+		candidates, isPost := parsePaste(text)
+		assert.False(t, isPost, text)
+		for _, c := range candidates {
 			if got = append(got, c.key); c.refusal != nil {
 				got[len(got)-1] = failureOf(c.refusal).Code
 			}
@@ -37,7 +44,8 @@ func TestParsePaste(t *testing.T) {
 func FuzzParsePaste(f *testing.F) {
 	f.Add("1. @one_a, t.me/two_b https://u:p@a.example/rss 1:a")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, c := range parsePaste(text) {
+		candidates, _ := parsePaste(text)
+		for _, c := range candidates {
 			if c.refusal == nil {
 				assert.Regexp(t, map[string]string{KindChannel: `^\w+$`, KindBot: `^\d+$`, KindFeed: `^https?://`}[c.kind], c.key)
 			}

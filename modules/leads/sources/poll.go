@@ -102,9 +102,13 @@ func (p *poller) commit(ctx context.Context, next step) error {
 		}
 		enabled, err := db.New(tx).PollAdvance(ctx, db.PollAdvanceParams{
 			ID: p.source.Id, Cursor: string(cursor), Title: p.cleanText(next.title, maxNameLength), Posts: int64(len(next.posts)),
+			Backfill: next.backfill,
 		})
 		if err == nil {
 			p.source.Cursor, p.source.Enabled = cursor, enabled
+		}
+		if err == nil && next.backfill != nil {
+			p.source.BackfillSince = nil
 		}
 		return err
 	})

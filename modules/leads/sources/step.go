@@ -19,6 +19,8 @@ type step struct {
 	title  string
 	// more says that the source has more to give at once.
 	more bool
+	// backfill is the user's request, if the cursor has taken it in.
+	backfill *time.Time
 }
 
 // step calls the source once. Even with an error, it may have read some posts.
@@ -42,19 +44,6 @@ func fromCursor[Cursor any](ctx context.Context, target string, stored []byte, t
 		return step{}, err
 	}
 	return take(ctx, target, cursor)
-}
-
-func (p *poller) stepChannel(ctx context.Context, handle string, cursor telegram.ChannelCursor) (step, error) {
-	current, err := p.config.Settings.Get(ctx, p.scope)
-	if err != nil {
-		return step{}, err
-	}
-	page, err := p.channels.Page(ctx, handle, cursor.Before)
-	if err != nil {
-		return step{}, err
-	}
-	posts, next := cursor.Advance(page, archiveHorizon(current))
-	return step{posts: posts, cursor: next, title: page.Title, more: next.Before > 0}, nil
 }
 
 func (p *poller) stepBot(ctx context.Context, token string, cursor telegram.BotCursor) (step, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"mime"
+	"mime/multipart"
 	"net/http"
 	"time"
 
@@ -19,7 +20,8 @@ import (
 const drainTimeout = 10 * time.Second
 
 var (
-	errNoFile = fault.Translated(fault.Invalid, "invalid", i18n.T("В форме нет файла", "The form holds no file"))
+	errNoFile     = fault.Translated(fault.Invalid, "invalid", i18n.T("В форме нет файла", "The form holds no file"))
+	errBrokenForm = fault.Translated(fault.Invalid, "invalid", i18n.T("Форма повреждена или оборвалась", "The form is malformed or cut short"))
 
 	uploadDocument = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
 		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
@@ -27,7 +29,10 @@ var (
 )
 
 // Upload is the part of an input whose body is a file of any size, read as it arrives.
-type Upload struct{ c *gin.Context }
+type Upload struct {
+	c    *gin.Context
+	form *multipart.Reader
+}
 
 // Resolve makes an Upload a [huma.Resolver].
 func (u *Upload) Resolve(ctx huma.Context) []error {
@@ -47,15 +52,31 @@ func (u *Upload) File() (file File, err error) {
 		file.Charset = params["charset"]
 		return file, nil
 	}
-	form, err := request.MultipartReader()
-	for err == nil {
-		part, partErr := form.NextPart()
-		if err = partErr; err == nil && part.FileName() != "" {
-			_, params, _ = mime.ParseMediaType(part.Header.Get("Content-Type"))
-			return File{Reader: part, Size: file.Size, Name: part.FileName(), Charset: params["charset"]}, nil
+	if u.form, err = request.MultipartReader(); err == nil {
+		file, err = u.Next()
+	}
+	if err != nil {
+		return file, errNoFile.Because(err)
+	}
+	file.Size = max(request.ContentLength, 0)
+	return file, nil
+}
+
+// Next returns the form's next file, or io.EOF.
+func (u *Upload) Next() (File, error) {
+	for u.form != nil {
+		part, err := u.form.NextPart()
+		switch {
+		case err == io.EOF: // a form that is cut short wraps it
+			u.form = nil
+		case err != nil:
+			return File{}, errBrokenForm
+		case part.FileName() != "":
+			_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Type"))
+			return File{Reader: part, Name: part.FileName(), Charset: params["charset"]}, nil
 		}
 	}
-	return file, errNoFile.Because(err)
+	return File{}, io.EOF
 }
 
 // Drain reads what is left of the body, since a browser shows no answer that comes before its upload ends.

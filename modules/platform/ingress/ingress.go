@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"
@@ -38,14 +39,22 @@ func Decode(r io.Reader, charset string) (io.Reader, error) {
 	if charset == "" {
 		return r, nil
 	}
+	decoder, err := decoderOf(charset)
+	if err != nil || decoder == transform.Nop {
+		return r, err
+	}
+	return transform.NewReader(r, decoder), nil
+}
+
+func decoderOf(charset string) (transform.Transformer, error) {
 	encoding, err := htmlindex.Get(charset)
 	switch {
 	case err != nil:
 		return nil, fault.Translated(fault.Invalid, "unknown_charset", i18n.T("Неизвестная кодировка %.40q", "Unknown charset %.40q").With(charset))
 	case encoding == unicode.UTF8:
-		return r, nil
+		return transform.Nop, nil
 	}
-	return encoding.NewDecoder().Reader(r), nil
+	return encoding.NewDecoder(), nil
 }
 
 // String replaces each invalid byte and NUL.

@@ -64,6 +64,17 @@ DELETE FROM tenant."Cards"
 WHERE "Id" = ANY(ARRAY(SELECT c."Id" FROM tenant."Cards" c WHERE c."Col" = @col LIMIT @batch::int FOR UPDATE))
 RETURNING "Id";
 
+-- A card on a board has a label only if the user put it there.
+-- name: CardDeleteOfSource :many
+DELETE FROM tenant."Cards" c
+WHERE c."SourceId" = @source_id AND c."Col" <> 'taken' AND c."Label" IN ('', 'spam') AND c."Comments" = '[]'
+    AND NOT jsonb_path_exists(c."Details", '$.edited[*] ? (@ != null)')
+    AND NOT EXISTS (SELECT FROM tenant."CardReposts" r WHERE r."CardId" = c."Id" AND starts_with(r."SourceId", @live_prefix::text))
+RETURNING c."Id";
+
+-- name: CardCountOfSource :one
+SELECT count(*) FROM tenant."Cards" WHERE "SourceId" = @source_id;
+
 -- name: CardCountByColumn :many
 SELECT "Col", count(*) FROM tenant."Cards" GROUP BY "Col";
 

@@ -65,3 +65,9 @@ UPDATE tenant."QueueItems" SET "Status" = 'filtered', "UpdatedAt" = now() WHERE 
 DELETE FROM tenant."QueueItems"
 WHERE "Id" = ANY(@ids::text[]) AND (NOT "Force" OR "Id" = ANY(@forced::text[])) AND (NOT "KeepOld" OR "Id" = ANY(@kept::text[]))
 RETURNING "Id";
+
+-- name: QueueItemRemoveOfSource :one
+WITH removed AS (DELETE FROM tenant."QueueItems" WHERE "SourceId" = @source_id RETURNING "Id"),
+    released AS (DELETE FROM tenant."DedupEntries" WHERE "LeadId" IS NULL AND "ItemId" IN (SELECT r."Id" FROM removed r)),
+    copies AS (DELETE FROM tenant."WaitingCopies" WHERE "ItemId" IN (SELECT r."Id" FROM removed r))
+SELECT count(*) FROM removed;

@@ -31,6 +31,9 @@ RETURNING now()::timestamptz;
 -- name: RejectDelete :exec
 DELETE FROM tenant."RejectedItems" WHERE "Id" = @id;
 
+-- name: RejectDeleteOfSource :execrows
+DELETE FROM tenant."RejectedItems" WHERE "SourceId" = @source_id;
+
 -- name: RejectClear :execrows
 DELETE FROM tenant."RejectedItems";
 

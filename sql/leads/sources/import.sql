@@ -16,3 +16,9 @@ FROM tenant."Imports" i ORDER BY i."Id" DESC;
 
 -- name: ImportAddCards :exec
 UPDATE tenant."Imports" SET "CardsMade" = "CardsMade" + cardinality(array_positions(@ids::text[], "Id")) WHERE "Id" = ANY(@ids::text[]);
+
+-- name: ImportIsRunning :one
+SELECT (NOT "Ended" AND "UpdatedAt" >= now() - make_interval(secs => @silence_seconds::float8))::boolean FROM tenant."Imports" WHERE "Id" = @id;
+
+-- name: ImportMarkUndone :exec
+UPDATE tenant."Imports" SET "Undone" = true, "CardsMade" = @kept WHERE "Id" = @id;

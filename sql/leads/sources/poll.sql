@@ -27,7 +27,8 @@ UPDATE tenant."Sources" SET "LeasedUntil" = now() + make_interval(secs => @lease
 
 -- name: PollAdvance :one
 UPDATE tenant."Sources"
-SET "Cursor" = (@cursor::text)::jsonb, "Title" = coalesce(nullif(@title::text, ''), "Title"), "PostsRead" = "PostsRead" + @posts
+SET "Cursor" = (@cursor::text)::jsonb, "Title" = coalesce(nullif(@title::text, ''), "Title"), "PostsRead" = "PostsRead" + @posts,
+    "BackfillSince" = nullif("BackfillSince", sqlc.narg(backfill)::timestamptz)
 WHERE "Id" = @id
 RETURNING "Enabled";
 

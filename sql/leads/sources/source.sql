@@ -9,7 +9,8 @@ RETURNING *;
 
 -- A feed's cursor is long, and only its poll needs it.
 -- name: SourceList :many
-SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", '{}'::jsonb AS "Cursor", "NextPollAt",
+SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds",
+    (CASE "Kind" WHEN 'channel' THEN "Cursor" - 'newest' ELSE '{}' END)::jsonb AS "Cursor", "NextPollAt",
     "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead",
     "CardsMade", "CreatedAt", "BackfillSince"
 FROM tenant."Sources" ORDER BY "Id";
@@ -21,6 +22,7 @@ SELECT * FROM tenant."Sources" WHERE "Id" = @id;
 UPDATE tenant."Sources"
 SET "Name" = coalesce(sqlc.narg(name), "Name"), "Enabled" = coalesce(sqlc.narg(enabled), "Enabled"),
     "IntervalSeconds" = coalesce(sqlc.narg(interval_seconds), "IntervalSeconds"), "Secret" = coalesce(sqlc.narg(secret), "Secret"),
+    "BackfillSince" = least("BackfillSince", now() - make_interval(days => sqlc.narg(backfill_days)::int)),
     "NextPollAt" = CASE WHEN @poll_now::boolean THEN now() ELSE "NextPollAt" END
 WHERE "Id" = @id
 RETURNING *;

@@ -758,7 +758,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Queue the posts of a Telegram Desktop export, JSON Lines or CSV */
+        /** Queue the posts of a Telegram Desktop export, JSON Lines, CSV or .xlsx */
         post: operations["importFile"];
         delete?: never;
         options?: never;
@@ -777,6 +777,23 @@ export interface paths {
         get: operations["listImports"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipeline/imports/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Remove an import's posts, rejects and untouched cards */
+        post: operations["undoImport"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1564,6 +1581,23 @@ export interface paths {
         patch: operations["changeSource"];
         trace?: never;
     };
+    "/api/sources/{id}/backfill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a channel further back */
+        post: operations["backfillSource"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sources/{id}/poll": {
         parameters: {
             query?: never;
@@ -1870,6 +1904,13 @@ export interface components {
             items: components["schemas"]["OperatorAuditEntry"][];
             /** Format: int64 */
             total: number;
+        };
+        Backfill: {
+            /**
+             * Format: int32
+             * @description How far back from now to read. These posts skip the stale check.
+             */
+            days: number;
         };
         Board: {
             /** @description Takes the new cards that its rules accept. */
@@ -2255,14 +2296,14 @@ export interface components {
             /** Format: int64 */
             startedAt: number;
             /** @enum {string} */
-            status: "running" | "done" | "failed";
+            status: "running" | "done" | "failed" | "undone";
             /** Format: int64 */
             updatedAt: number;
         };
         Imported: {
             code?: string;
             detail?: string;
-            /** @description Advice, if most posts were too old or unreadable. */
+            /** @description Advice, if most posts were too old or unreadable, or a part of the file was passed over. */
             hint?: string;
             /** @description The sourceId of its cards. */
             id: string;
@@ -2272,6 +2313,8 @@ export interface components {
              * @description Posts that will be refused as stale.
              */
             old: number;
+            /** @description The part of the hint that names unread sheets, or an export's next file. */
+            passedOver?: string;
             /** Format: int64 */
             queued: number;
             /**
@@ -2902,6 +2945,22 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        Removed: {
+            /** Format: int64 */
+            cards: number;
+            /**
+             * Format: int64
+             * @description Cards that stay: the user has worked on them, or a source has brought the same post.
+             */
+            kept: number;
+            /** Format: int64 */
+            rejects: number;
+            /**
+             * Format: int64
+             * @description Posts taken off the queue.
+             */
+            waiting: number;
+        };
         ReturnNote: {
             /** @description Cut to 500 characters. */
             reason?: string;
@@ -3011,6 +3070,8 @@ export interface components {
             address: string;
             /** Format: int64 */
             cardsMade: number;
+            /** @description Some of a channel's earlier posts are yet to be read. */
+            catchingUp: boolean;
             /** Format: int64 */
             createdAt: number;
             enabled: boolean;
@@ -5223,7 +5284,7 @@ export interface operations {
                 keepOld?: boolean;
                 /** @description The file's name, for the list of imports. */
                 name?: string;
-                /** @description Such as windows-1251. Defaults to that of Content-Type, and then to UTF-8. */
+                /** @description Such as windows-1251. Defaults to that of Content-Type, and then to UTF-8. A byte order mark overrules it. */
                 charset?: string;
             };
             header?: never;
@@ -5272,6 +5333,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ListImport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undoImport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removed"];
                 };
             };
             /** @description Error */
@@ -7424,6 +7516,41 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["SourceChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Source"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    backfillSource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Backfill"];
             };
         };
         responses: {

@@ -15,7 +15,7 @@ function telegramExport(date: Date): string {
   return JSON.stringify({ name: "Jobs", type: "public_channel", id: 1001, messages });
 }
 
-function chooseFile(page: Page, name: string, content: string): Promise<void> {
+function chooseFile(page: Page, name: string, content: string | Buffer): Promise<void> {
   return field(page, "Drop a file here, or choose one").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
 }
 
@@ -30,6 +30,12 @@ test("pasted links become sources that show their health and yield; a bad one st
   const row = page.locator("tbody tr");
   await expectText(row).toMatch(/^Go Jobs Channel · @go_jobs Healthy just now 3 2 0 (—|100%) 67%$/);
   await expectAccessible(page);
+
+  await choose(page, "Actions for Go Jobs", "Read older posts");
+  await field(page, "Days back from today").fill("90");
+  const backfill = page.waitForResponse(/backfill$/);
+  await submit(page, "Read");
+  expect(await (await backfill).json()).toMatchObject({ catchingUp: true });
 
   await choose(page, "Actions for Go Jobs", "Edit");
   await field(page, "Name").fill("Golang");
@@ -91,4 +97,30 @@ test("an old export can be taken on a second try, and a broken one is explained"
   await chooseFile(page, "broken.json", '{"messages": [{"id": 1, "text": ');
   await expectText(page.getByRole("alert")).toMatch(/byte|line/);
   await expectText(field(page, "Imports")).toContain("broken.json Failed");
+});
+
+test("an encoding is asked for, and serves one import; an import can be undone", async ({ page, tenant }) => {
+  const csv = (text: string): string => `text\n"${text}"`;
+  const windows1251 = [...csv("Нужен электрик на склад, пишите @depot_one")]
+    .map((c) => c.charCodeAt(0))
+    .map((n) => (n > 127 ? n - 0x350 : n));
+  await page.goto("/sources");
+  await chooseFile(page, "excel.csv", Buffer.from(windows1251));
+  await expectText(page.getByRole("alert")).toContain("excel.csv is not UTF-8");
+  await field(page, "Encoding").selectOption("windows-1251");
+  await button(page, "Import as WINDOWS-1251").click();
+  await expect.poll(() => tenant.titles("inbox")).toEqual([expect.stringContaining("лектрик")]);
+
+  await field(page, "Drop a file here, or choose one").setInputFiles([
+    { name: "wide.csv", mimeType: "text/csv", buffer: Buffer.from(`\ufeff${csv(posts.go)}`, "utf16le") },
+    { name: "plain.csv", mimeType: "text/csv", buffer: Buffer.from(csv(posts.vue)) },
+  ]);
+  await expectText(field(page, "Imports")).toContain("plain.csv +1 Done just now Read 2 · queued 2 · skipped 0 · cards 2");
+  expect((await tenant.titles("inbox")).filter((title) => title.includes("разработчик"))).toHaveLength(2);
+
+  await button(page, "Undo the import of plain.csv +1").click();
+  await submit(page, "Undo the import");
+  await expectText(field(page, "Imports")).toContain("plain.csv +1 Undone");
+  expect(await tenant.titles("inbox")).toHaveLength(1);
+  await expectAccessible(page);
 });

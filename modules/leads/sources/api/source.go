@@ -17,6 +17,7 @@ func (h handlers) addSourceRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "changeSource", Method: http.MethodPatch, Path: "/sources/{id}", Summary: "Change a source"}, h.change)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteSource", Method: http.MethodDelete, Path: "/sources/{id}", Summary: "Delete a source, keeping its cards"}, httpapi.Delete(h.service.Delete))
 	httpapi.Handle(g, httpapi.Route{ID: "pollSource", Method: http.MethodPost, Path: "/sources/{id}/poll", Summary: "Start a poll now"}, httpapi.WithID(h.service.PollNow))
+	httpapi.Handle(g, httpapi.Route{ID: "backfillSource", Method: http.MethodPost, Path: "/sources/{id}/backfill", Summary: "Read a channel further back"}, h.backfill)
 }
 
 func (h handlers) add(ctx context.Context, in *struct{ Body sources.NewSources }) (*httpapi.JSON[httpapi.List[sources.Addition]], error) {
@@ -26,4 +27,8 @@ func (h handlers) add(ctx context.Context, in *struct{ Body sources.NewSources }
 
 func (h handlers) change(ctx context.Context, in *httpapi.Change[sources.SourceChange]) (*httpapi.JSON[sources.Source], error) {
 	return httpapi.Result(h.service.Change(ctx, httpapi.Scope(ctx), in.ID, in.Body))
+}
+
+func (h handlers) backfill(ctx context.Context, in *httpapi.Change[sources.Backfill]) (*httpapi.JSON[sources.Source], error) {
+	return httpapi.Result(h.service.Backfill(ctx, httpapi.Scope(ctx), in.ID, in.Body))
 }

@@ -10,12 +10,14 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-telegram/bot/models"
 )
 
 // BotAPI stands in for the Bot API, for one bot. As the real one does, it gives at
-// most 100 updates a call, and forgets those below the offset that it is asked for.
+// most 100 updates a call, and forgets those below the offset that it is asked for. A long
+// poll that has to wait ends the one before it with a 409; a short one disturbs nobody.
 type BotAPI struct {
 	URL string
 
@@ -24,7 +26,11 @@ type BotAPI struct {
 	pending []models.Update
 	lastID  int64
 	failure *BotFailure
+	polls   int // long polls begun
 }
+
+// botSecond is how long a second of a long poll lasts here.
+const botSecond = 40 * time.Millisecond
 
 // BotFailure is an error of the Bot API.
 type BotFailure struct {
@@ -98,5 +104,15 @@ func (api *BotAPI) call(r *http.Request) (any, *BotFailure) {
 	offset, _ := strconv.ParseInt(r.FormValue("offset"), 10, 64)
 	limit, _ := strconv.Atoi(r.FormValue("limit"))
 	api.pending = slices.DeleteFunc(api.pending, func(update models.Update) bool { return update.ID < offset })
+	if seconds, _ := strconv.Atoi(r.FormValue("timeout")); seconds > 0 && len(api.pending) == 0 {
+		api.polls++
+		for mine, ticks := api.polls, 0; ticks < 10*seconds && len(api.pending) == 0 && r.Context().Err() == nil; ticks++ {
+			api.mu.Unlock()
+			time.Sleep(botSecond / 10)
+			if api.mu.Lock(); api.polls != mine {
+				return nil, &BotFailure{Status: http.StatusConflict, Description: "Conflict: terminated by other getUpdates request"}
+			}
+		}
+	}
 	return append([]models.Update{}, api.pending[:min(len(api.pending), cmp.Or(limit, 100), 100)]...), nil
 }

@@ -24,6 +24,8 @@ type ChannelPost struct {
 	At time.Time
 	// HTML is the text. Extra is markup that follows it, such as buttons.
 	HTML, Extra string
+	// Withheld has the page show only a placeholder, as it does for a rich message.
+	Withheld bool
 }
 
 // Web stands in for t.me. A channel's page shows the last 20 posts, or those before
@@ -70,6 +72,25 @@ func (web *Web) Publish(handle string, posts ...ChannelPost) {
 	web.channels[handle] = history
 }
 
+// Edit replaces a post's text.
+func (web *Web) Edit(handle string, id int64, text string) {
+	web.mu.Lock()
+	defer web.mu.Unlock()
+	history := slices.Clone(web.channels[handle])
+	history[slices.IndexFunc(history, func(post ChannelPost) bool { return post.ID == id })].HTML = text
+	web.channels[handle] = history
+}
+
+// Throttle answers for older pages as t.me does under load: with 200, and no posts.
+func (web *Web) Throttle() {
+	web.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.FormValue("before") != "" {
+			_, _ = w.Write(ChannelPage(r.PathValue("handle"), nil))
+		}
+		return r.FormValue("before") != ""
+	})
+}
+
 // Intercept gives a handler the first look at each request for a channel. It returns true if it has answered.
 func (web *Web) Intercept(handler func(http.ResponseWriter, *http.Request) bool) {
 	web.mu.Lock()
@@ -109,12 +130,21 @@ func ChannelPage(handle string, history []ChannelPost) []byte {
 	page := fmt.Appendf(nil, `<!DOCTYPE html><html><head><meta charset="utf-8">%s</head><body>
 <div class="tgme_channel_info"><div class="tgme_channel_info_header_title"><span dir="auto">%s</span></div></div>
 <section class="tgme_channel_history js-message_history">`, older, strings.ToUpper(handle))
+	if len(shown) == 0 {
+		page = append(page, `<div class="tgme_widget_message_centered"><div class="tme_no_messages_found">No posts found</div></div>`...)
+	}
 	for _, post := range shown {
+		// The placeholder stands in for a post that the page withholds, and beside the others for old browsers.
+		body := `<div class="message_media_not_supported_wrap"><div class="message_media_not_supported">Please open Telegram to view this post</div></div>`
+		if !post.Withheld {
+			body = `<div class="media_supported_cont"><div class="tgme_widget_message_text js-message_text" dir="auto">` + post.HTML +
+				`</div></div><div class="media_not_supported_cont">` + body + `</div>`
+		}
 		page = fmt.Appendf(page, `
-<div class="tgme_widget_message_wrap"><div class="tgme_widget_message js-widget_message" data-post="%s/%d">
-<div class="tgme_widget_message_text js-message_text" dir="auto">%s</div>%s
+<div class="tgme_widget_message_wrap"><div class="tgme_widget_message text_not_supported_wrap js-widget_message" data-post="%s/%d">
+%s%s
 <a class="tgme_widget_message_date"><time datetime="%s" class="time"></time></a></div></div>`,
-			handle, post.ID, post.HTML, post.Extra, post.At.UTC().Format("2006-01-02T15:04:05-07:00"))
+			handle, post.ID, body, post.Extra, post.At.UTC().Format("2006-01-02T15:04:05-07:00"))
 	}
 	return append(page, "</section></body></html>"...)
 }

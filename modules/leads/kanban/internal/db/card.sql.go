@@ -65,6 +65,17 @@ func (q *Queries) CardCountByColumn(ctx context.Context) ([]CardCountByColumnRow
 	return items, nil
 }
 
+const cardCountOfSource = `-- name: CardCountOfSource :one
+SELECT count(*) FROM tenant."Cards" WHERE "SourceId" = $1
+`
+
+func (q *Queries) CardCountOfSource(ctx context.Context, sourceID string) (int64, error) {
+	row := q.db.QueryRow(ctx, cardCountOfSource, sourceID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const cardDelete = `-- name: CardDelete :execrows
 DELETE FROM tenant."Cards" WHERE "Id" = $1
 `
@@ -85,6 +96,35 @@ RETURNING "Id"
 
 func (q *Queries) CardDeleteColumn(ctx context.Context, col string, batch int32) ([]string, error) {
 	rows, err := q.db.Query(ctx, cardDeleteColumn, col, batch)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var Id string
+		if err := rows.Scan(&Id); err != nil {
+			return nil, err
+		}
+		items = append(items, Id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const cardDeleteOfSource = `-- name: CardDeleteOfSource :many
+DELETE FROM tenant."Cards" c
+WHERE c."SourceId" = $1 AND c."Col" <> 'taken' AND c."Label" IN ('', 'spam') AND c."Comments" = '[]'
+    AND NOT jsonb_path_exists(c."Details", '$.edited[*] ? (@ != null)')
+    AND NOT EXISTS (SELECT FROM tenant."CardReposts" r WHERE r."CardId" = c."Id" AND starts_with(r."SourceId", $2::text))
+RETURNING c."Id"
+`
+
+// A card on a board has a label only if the user put it there.
+func (q *Queries) CardDeleteOfSource(ctx context.Context, sourceID string, livePrefix string) ([]string, error) {
+	rows, err := q.db.Query(ctx, cardDeleteOfSource, sourceID, livePrefix)
 	if err != nil {
 		return nil, err
 	}

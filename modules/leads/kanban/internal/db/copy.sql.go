@@ -41,3 +41,16 @@ func (q *Queries) CopyAdd(ctx context.Context, arg CopyAddParams) error {
 	)
 	return err
 }
+
+const copyDeleteOfSource = `-- name: CopyDeleteOfSource :exec
+WITH reposts AS (DELETE FROM tenant."CardReposts" d WHERE d."SourceId" = $1 RETURNING d."CardId", d."DialogId")
+DELETE FROM tenant."CardCopies" o USING reposts r
+WHERE (o."CardId", o."DialogId") = (r."CardId", r."DialogId") AND NOT EXISTS (
+    SELECT FROM tenant."CardReposts" k WHERE (k."CardId", k."DialogId") = (o."CardId", o."DialogId") AND k."SourceId" <> $1)
+`
+
+// A chat stays among a card's copies if another source has brought the post from it too.
+func (q *Queries) CopyDeleteOfSource(ctx context.Context, sourceID string) error {
+	_, err := q.db.Exec(ctx, copyDeleteOfSource, sourceID)
+	return err
+}

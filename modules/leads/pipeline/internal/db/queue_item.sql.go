@@ -300,6 +300,20 @@ func (q *Queries) QueueItemRemove(ctx context.Context, arg QueueItemRemoveParams
 	return items, nil
 }
 
+const queueItemRemoveOfSource = `-- name: QueueItemRemoveOfSource :one
+WITH removed AS (DELETE FROM tenant."QueueItems" WHERE "SourceId" = $1 RETURNING "Id"),
+    released AS (DELETE FROM tenant."DedupEntries" WHERE "LeadId" IS NULL AND "ItemId" IN (SELECT r."Id" FROM removed r)),
+    copies AS (DELETE FROM tenant."WaitingCopies" WHERE "ItemId" IN (SELECT r."Id" FROM removed r))
+SELECT count(*) FROM removed
+`
+
+func (q *Queries) QueueItemRemoveOfSource(ctx context.Context, sourceID string) (int64, error) {
+	row := q.db.QueryRow(ctx, queueItemRemoveOfSource, sourceID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const queueItemStage = `-- name: QueueItemStage :many
 UPDATE tenant."QueueItems" SET "Status" = 'filtered', "UpdatedAt" = now() WHERE "Id" = ANY($1::text[]) RETURNING "Id"
 `

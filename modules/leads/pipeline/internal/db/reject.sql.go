@@ -72,6 +72,18 @@ func (q *Queries) RejectDelete(ctx context.Context, id string) error {
 	return err
 }
 
+const rejectDeleteOfSource = `-- name: RejectDeleteOfSource :execrows
+DELETE FROM tenant."RejectedItems" WHERE "SourceId" = $1
+`
+
+func (q *Queries) RejectDeleteOfSource(ctx context.Context, sourceID string) (int64, error) {
+	result, err := q.db.Exec(ctx, rejectDeleteOfSource, sourceID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const rejectLoad = `-- name: RejectLoad :many
 SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage", "Reason", "ReasonEn", "Kw", "Source",
     "SourceId", "Author", "Link", "MsgAt", "RejectedAt", "Returned", "ReturnedAt", "ReturnReason", "Part",

@@ -80,6 +80,17 @@ func (q *Queries) ImportForgetOld(ctx context.Context, keep int32) error {
 	return err
 }
 
+const importIsRunning = `-- name: ImportIsRunning :one
+SELECT (NOT "Ended" AND "UpdatedAt" >= now() - make_interval(secs => $1::float8))::boolean FROM tenant."Imports" WHERE "Id" = $2
+`
+
+func (q *Queries) ImportIsRunning(ctx context.Context, silenceSeconds float64, iD string) (bool, error) {
+	row := q.db.QueryRow(ctx, importIsRunning, silenceSeconds, iD)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const importList = `-- name: ImportList :many
 SELECT i."Id", i."Name", i."Size", i."BytesRead", i."Read", i."Queued", i."Old", i."CardsMade", i."Ended", i."Error", i."ErrorEn", i."StartedAt", i."UpdatedAt", i."Undone", (i."UpdatedAt" < now() - make_interval(secs => $1::float8))::boolean AS silent
 FROM tenant."Imports" i ORDER BY i."Id" DESC
@@ -124,4 +135,13 @@ func (q *Queries) ImportList(ctx context.Context, silenceSeconds float64) ([]Imp
 		return nil, err
 	}
 	return items, nil
+}
+
+const importMarkUndone = `-- name: ImportMarkUndone :exec
+UPDATE tenant."Imports" SET "Undone" = true, "CardsMade" = $1 WHERE "Id" = $2
+`
+
+func (q *Queries) ImportMarkUndone(ctx context.Context, kept int64, iD string) error {
+	_, err := q.db.Exec(ctx, importMarkUndone, kept, iD)
+	return err
 }

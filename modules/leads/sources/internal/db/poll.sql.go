@@ -7,22 +7,25 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 )
 
 const pollAdvance = `-- name: PollAdvance :one
 UPDATE tenant."Sources"
-SET "Cursor" = ($1::text)::jsonb, "Title" = coalesce(nullif($2::text, ''), "Title"), "PostsRead" = "PostsRead" + $3
-WHERE "Id" = $4
+SET "Cursor" = ($1::text)::jsonb, "Title" = coalesce(nullif($2::text, ''), "Title"), "PostsRead" = "PostsRead" + $3,
+    "BackfillSince" = nullif("BackfillSince", $4::timestamptz)
+WHERE "Id" = $5
 RETURNING "Enabled"
 `
 
 type PollAdvanceParams struct {
-	Cursor string
-	Title  string
-	Posts  int64
-	ID     string
+	Cursor   string
+	Title    string
+	Posts    int64
+	Backfill *time.Time
+	ID       string
 }
 
 func (q *Queries) PollAdvance(ctx context.Context, arg PollAdvanceParams) (bool, error) {
@@ -30,6 +33,7 @@ func (q *Queries) PollAdvance(ctx context.Context, arg PollAdvanceParams) (bool,
 		arg.Cursor,
 		arg.Title,
 		arg.Posts,
+		arg.Backfill,
 		arg.ID,
 	)
 	var Enabled bool

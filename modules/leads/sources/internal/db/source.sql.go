@@ -36,8 +36,9 @@ const sourceChange = `-- name: SourceChange :one
 UPDATE tenant."Sources"
 SET "Name" = coalesce($1, "Name"), "Enabled" = coalesce($2, "Enabled"),
     "IntervalSeconds" = coalesce($3, "IntervalSeconds"), "Secret" = coalesce($4, "Secret"),
-    "NextPollAt" = CASE WHEN $5::boolean THEN now() ELSE "NextPollAt" END
-WHERE "Id" = $6
+    "BackfillSince" = least("BackfillSince", now() - make_interval(days => $5::int)),
+    "NextPollAt" = CASE WHEN $6::boolean THEN now() ELSE "NextPollAt" END
+WHERE "Id" = $7
 RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt", "BackfillSince"
 `
 
@@ -46,6 +47,7 @@ type SourceChangeParams struct {
 	Enabled         *bool
 	IntervalSeconds *int32
 	Secret          []byte
+	BackfillDays    *int32
 	PollNow         bool
 	ID              string
 }
@@ -56,6 +58,7 @@ func (q *Queries) SourceChange(ctx context.Context, arg SourceChangeParams) (Ten
 		arg.Enabled,
 		arg.IntervalSeconds,
 		arg.Secret,
+		arg.BackfillDays,
 		arg.PollNow,
 		arg.ID,
 	)
@@ -201,7 +204,8 @@ func (q *Queries) SourceInsert(ctx context.Context, arg SourceInsertParams) (Ten
 }
 
 const sourceList = `-- name: SourceList :many
-SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", '{}'::jsonb AS "Cursor", "NextPollAt",
+SELECT "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds",
+    (CASE "Kind" WHEN 'channel' THEN "Cursor" - 'newest' ELSE '{}' END)::jsonb AS "Cursor", "NextPollAt",
     "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead",
     "CardsMade", "CreatedAt", "BackfillSince"
 FROM tenant."Sources" ORDER BY "Id"

@@ -1,4 +1,4 @@
-// Package feed reads posts from RSS and Atom feeds.
+// Package feed reads posts from RSS, Atom and JSON feeds.
 package feed
 
 import (
@@ -7,20 +7,16 @@ import (
 	"errors"
 	"mime"
 	"net/http"
-	"slices"
+	"net/http/cookiejar"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/google/uuid"
 
-	"sluice/modules/leads/pipeline"
 	"sluice/modules/platform/fair"
 	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/outbound"
 )
-
-// remembered is how many items are still known after they have left the feed, in case they come back.
-const remembered = 1000
 
 // largeAtOnce bounds a node's memory: parsing a feed takes several times its size.
 const largeAtOnce = 4
@@ -37,14 +33,6 @@ func NewReader(guard *outbound.Guard, cleaner *ingress.Cleaner) *Reader {
 	return &Reader{client: fetch.NewClient(outbound.Config{Guard: guard}), cleaner: cleaner, large: fair.NewSemaphore(largeAtOnce, largeAtOnce/2)}
 }
 
-// Cursor lists the items that have been read, the latest last. Feeds keep no
-// order and backdate items, so a time would not do.
-type Cursor struct {
-	Seen         []int64 `json:"seen"`
-	ETag         string  `json:"etag,omitempty"`
-	LastModified string  `json:"lastModified,omitempty"`
-}
-
 // Read returns a feed with only the posts that the cursor has not seen. With an
 // error, they are those before the fault, and next covers them.
 func (r *Reader) Read(ctx context.Context, tenant uuid.UUID, address string, cursor Cursor) (feed Feed, next Cursor, err error) {
@@ -57,7 +45,7 @@ func (r *Reader) Read(ctx context.Context, tenant uuid.UUID, address string, cur
 	if feed, err = r.parse(answer); err == nil {
 		next.ETag, next.LastModified = ingress.Cut(answer.Header.Get("ETag"), 500), ingress.Cut(answer.Header.Get("Last-Modified"), 100)
 	}
-	feed.Posts, next.Seen = unseen(feed.Posts, cursor.Seen, err == nil)
+	feed.Posts, next.Seen = feed.unseen(cursor.Seen, err == nil)
 	return feed, next, err
 }
 
@@ -82,14 +70,17 @@ func (r *Reader) Find(ctx context.Context, tenant uuid.UUID, address string) (fo
 
 // get keeps a large answer's place until ctx ends, which covers its parsing.
 func (r *Reader) get(ctx context.Context, tenant uuid.UUID, address string, cursor Cursor) (fetch.Answer, error) {
-	header := http.Header{"Accept": {"application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.5"}}
+	header := http.Header{"Accept": {"application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.5"}}
 	if cursor.ETag != "" {
 		header.Set("If-None-Match", cursor.ETag)
 	}
 	if cursor.LastModified != "" {
 		header.Set("If-Modified-Since", cursor.LastModified)
 	}
-	answer, err := fetch.Do(ctx, r.client, fetch.Request{URL: address, Header: header, Admit: func(call context.Context) error {
+	// Some sites redirect until they get their cookie back. It lasts for this call, so tenants share none.
+	client := *r.client
+	client.Jar, _ = cookiejar.New(nil) // it never fails
+	answer, err := fetch.Do(ctx, &client, fetch.Request{URL: address, Header: header, Admit: func(call context.Context) error {
 		release, err := r.large.Acquire(call, tenant)
 		if err == nil {
 			context.AfterFunc(ctx, release)
@@ -112,33 +103,9 @@ func advertised(answer fetch.Answer) string {
 	if err != nil {
 		return ""
 	}
-	href, ok := page.Find(`link[type="application/rss+xml"], link[type="application/atom+xml"]`).Attr("href")
+	href, ok := page.Find(`link[type="application/rss+xml"], link[type="application/atom+xml"], link[type="application/feed+json"]`).Attr("href")
 	if link, err := answer.URL.Parse(href); ok && err == nil {
 		return link.String()
 	}
 	return ""
-}
-
-// unseen returns the posts that are not in seen, and seen with them in. Only a
-// whole feed shows which items have left it, and so may be forgotten.
-func unseen(posts []pipeline.Post, seen []int64, whole bool) (fresh []pipeline.Post, next []int64) {
-	known, present := make(map[int64]bool, len(seen)), make(map[int64]bool, len(posts))
-	for _, id := range seen {
-		known[id] = true
-	}
-	for _, post := range posts {
-		id := *post.MsgID
-		if present[id] {
-			continue
-		}
-		if present[id], next = true, append(next, id); !known[id] {
-			fresh = append(fresh, post)
-		}
-	}
-	gone := slices.DeleteFunc(slices.Clone(seen), func(id int64) bool { return present[id] })
-	keep := remembered
-	if !whole || len(posts) == 0 {
-		keep += maxItems
-	}
-	return fresh, append(gone[max(len(gone)-keep, 0):], next...)
 }

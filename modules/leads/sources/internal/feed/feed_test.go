@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/sources/sourcetest"
@@ -50,12 +51,25 @@ func TestEveryFormOfAFeedGivesTheSamePost(t *testing.T) {
 	t.Parallel()
 	legacy, err := charmap.Windows1251.NewEncoder().String(rssDocument)
 	require.NoError(t, err)
+	wide, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + rssDocument)
+	require.NoError(t, err)
 	for _, c := range [][2]string{
 		{rssDocument},
 		{atomDocument},
 		{"\ufeff\n<?xml version='1.1'?><!-- x -->" + strings.Replace(rssDocument, "Ищем", "Ищ\x0bем", 1) + "<!-- cached --> junk <"},
 		{`<?xml version="1.0" encoding="windows-1251"?>` + legacy, "utf-8"},
 		{legacy, "windows-1251"},
+		{`<?xml version="1.0" encoding="UTF-8"?>` + legacy, "windows-1251"},
+		{`<?xml version="1.0" encoding="koi8-r"?>` + legacy, "windows-1251"},
+		{`<?xml version="1.0" encoding="windows-1251"?>` + legacy, "ISO-8859-1"},
+		{`<?xml version="1.0" encoding="UTF-8"?>` + rssDocument, "windows-1251"},
+		{`<?xml version="1.0" encoding="UTF-16"?>` + rssDocument},
+		{wide, "utf-8"},
+		{wide[2:], "utf-16be"},
+		{strings.NewReplacer("+0300", "MSK", "&amp;nbsp;", "&#11;&#x1F;").Replace(rssDocument)},
+		{strings.Replace(rssDocument, "<link>/jobs/1</link><guid>a", "<guid>https://a.example/jobs/1", 1)},
+		{`{"version":"https://jsonfeed.org/version/1","title":"Работа","items":[null,{"id":7,"url":"/jobs/1","title":"Acme & Co: Go","authors":[null,{"name":"Анна"}],
+			"date_published":"2026-01-31T12:30:00+03:00","content_html":"<p>Ищем Go</p><a href=\"apply\">Отклик</a>"}]}`},
 	} {
 		feed, err := parse(c[0], c[1])
 		require.NoError(t, err, c[0])
@@ -91,6 +105,9 @@ func TestABrokenFeedGivesWhatCameBefore(t *testing.T) {
 		{"<rss><channel>" + strings.Repeat("<item/>", maxItems+1), 0, "more than 10000 items"},
 		{`<?xml version="1.0" encoding="klingon"?><rss/>`, 0, "klingon"},
 		{"<!DOCTYPE html><html>", 0, "no RSS or Atom feed"},
+		{sourcetest.RSS("\xcd\xf3\xe6\xe5\xed \xe2\xf0\xe0\xf7"), 0, "not UTF-8"},
+		{`{"items":[]}`, 0, "no RSS or Atom feed"},
+		{`{"version":"https://jsonfeed.org/version/1","items":[{`, 0, "not valid"},
 		{"", 0, "no RSS or Atom feed"},
 	} {
 		feed, err := parse(c.document, "")
@@ -122,13 +139,47 @@ func TestEachItemIsReadOnceWhereverItAppears(t *testing.T) {
 	assert.EqualValues(t, 1, site.Unchanged.Load())
 }
 
+func TestItemsAreToldApartWhateverTheirGuids(t *testing.T) {
+	t.Parallel()
+	seen := []int64{keyOf("old")} // as an earlier version knew an item
+	// An item is its guid, link, title and text.
+	for _, poll := range [][2]string{
+		{"old /0 A a", ""},
+		{"same /1 B b", "b"},
+		{"same /2 C c,same /1 B b", "c"},
+		{"same /3 D d", "d"},
+		{"same /3 D d,same /2 C edited", ""},
+		{"own /4 E e", "e"},
+		{"own /4?utm=1 E edited", ""},
+		{"all / F f,all / G g,all / G h", "h g f"},
+		{"all / G i,all / F f,all / G g", "i"},
+	} {
+		document := "<rss><channel>"
+		for item := range strings.SplitSeq(poll[0], ",") {
+			parts := strings.Fields(item)
+			document += fmt.Sprintf("<item><guid>%s</guid><link>%s</link><title>%s</title><description>%s</description></item>", parts[0], parts[1], parts[2], parts[3])
+		}
+		feed, err := parse(document+"</channel></rss>", "")
+		require.NoError(t, err)
+		fresh, next := feed.unseen(seen, true)
+		got, ids := []string{}, map[int64]bool{}
+		for _, post := range fresh {
+			got, ids[*post.MsgID] = append(got, strings.Fields(post.Text)[1]), true
+		}
+		assert.Equal(t, poll[1], strings.Join(got, " "), poll[0])
+		assert.Len(t, ids, len(fresh))
+		seen = next
+	}
+}
+
 func TestTheCursorForgetsOnlyItemsThatLeftLongAgo(t *testing.T) {
 	t.Parallel()
 	var seen []int64
 	for id := range int64(remembered + 500) {
 		seen = append(seen, id)
 	}
-	fresh, next := unseen([]pipeline.Post{{MsgID: new(int64(0))}}, seen, true)
+	feed := Feed{Posts: make([]pipeline.Post, 1), items: []identity{{knownBy: []int64{0}, keys: []int64{0}}}}
+	fresh, next := feed.unseen(seen, true)
 	assert.Empty(t, fresh)
 	assert.Equal(t, append(seen[500:], 0), next)
 }
@@ -161,6 +212,7 @@ func TestFindFollowsAPageToItsFeed(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(rssDocument)
 	f.Add(atomDocument)
+	f.Add(`{"version":"jsonfeed.org","items":[{"id":1,"content_text":"a"}]}`)
 	f.Fuzz(func(t *testing.T, document string) {
 		feed, _ := parse(document, "")
 		for _, post := range feed.Posts {

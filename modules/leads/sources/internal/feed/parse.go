@@ -3,16 +3,16 @@ package feed
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
+	"encoding/json"
 	"html"
-	"io"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mmcdole/gofeed"
+	jsonfeed "github.com/mmcdole/gofeed/json"
+	"github.com/mmcdole/gofeed/rss"
 	"golang.org/x/text/unicode/norm"
 
 	"sluice/modules/leads/kanban"
@@ -24,8 +24,13 @@ import (
 )
 
 var (
-	declaration = regexp.MustCompile(`^(?:\x{feff}|\s)*(?:<\?xml(?:[^>]*?encoding=["']([\w-]+))?[^>]*>)?`)
-	anyTag      = regexp.MustCompile(`</[a-zA-Z]|<(?i:br|p|img|li)\b`)
+	anyTag = regexp.MustCompile(`</[a-zA-Z]|<(?i:br|p|img|li)\b`)
+	// moscowTime is a zone that the library takes for UTC.
+	moscowTime = regexp.MustCompile(`(:\d\d) ?(?i:MSK)(\s*(?:\]\]>\s*)?</(?i:pubDate|dc:date|updated|published)>)`)
+	webAddress = regexp.MustCompile(`^(?i:https?)://\S+$`)
+
+	errInvalid = &fetch.Error{Code: "broken_feed", Message: i18n.T(
+		"Лента не читается: это неверный RSS, Atom или JSON Feed", "The feed cannot be read: it is not valid RSS, Atom or JSON Feed")}
 )
 
 // Feed is what a document held.
@@ -33,46 +38,94 @@ type Feed struct {
 	Title string
 	// Posts run oldest first. Each has a MsgID made from its item's id, and no dialog.
 	Posts []pipeline.Post
+	items []identity // of each post
 }
 
-// Parse reads a document that was fetched from address. charset serves if the
-// document declares none. With an error it returns the items before the fault.
+// Parse reads a document that was served from address, with a charset or none.
+// With an error it returns the items before the fault.
 func Parse(document []byte, charset string, address *url.URL, cleaner *ingress.Cleaner) (Feed, error) {
-	declared := declaration.FindSubmatch(document)
-	body := document[len(declared[0]):]
-	decoded, err := ingress.Decode(bytes.NewReader(body), cmp.Or(string(declared[1]), charset))
-	if err == nil {
-		body, err = io.ReadAll(decoded)
-	}
+	document, err := decode(document, charset)
 	if err != nil {
-		return Feed{}, errBroken(1, i18n.T("неизвестная кодировка %.40q", "unknown charset %.40q").With(cmp.Or(string(declared[1]), charset)))
+		return Feed{}, err
 	}
-	text := strings.Map(dropControl, cleaner.String(string(body)))
-
-	wellFormed, fault := wellFormedPart(text, 1+bytes.Count(declared[0], []byte("\n")))
-	if wellFormed == "" {
-		return Feed{}, fault
+	declared := declaration.Find(document)
+	text := cleaner.String(string(document[len(declared):]))
+	var parsed *gofeed.Feed
+	if strings.HasPrefix(text, "{") {
+		parsed, err = parseJSON(text)
+	} else {
+		parsed, err = parseXML(text, 1+bytes.Count(declared, []byte("\n")))
 	}
-	parsed, err := gofeed.NewParser().ParseString(wellFormed)
-	if err != nil {
-		return Feed{}, &fetch.Error{Code: "broken_feed", Message: i18n.T("Лента не читается: это неверный RSS или Atom", "The feed cannot be read: it is not valid RSS or Atom")}
+	if parsed == nil {
+		return Feed{}, err
 	}
 	feed := Feed{Title: plainTitle(parsed.Title)}
 	for _, item := range slices.Backward(parsed.Items) {
 		if post := postOf(item, address); post.Text != "" {
 			post.Channel = kanban.Channel{Name: cmp.Or(feed.Title, address.Hostname())}
 			feed.Posts = append(feed.Posts, post)
+			feed.items = append(feed.items, identity{guid: item.GUID, link: item.Link, title: plainTitle(item.Title), text: post.Text})
 		}
 	}
-	return feed, fault
+	feed.identify()
+	return feed, err
 }
 
-// dropControl removes the characters that XML forbids and editors leave.
-func dropControl(r rune) rune {
-	if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
-		return -1
+func parseXML(text string, firstLine int) (*gofeed.Feed, error) {
+	wellFormed, fault := wellFormedPart(moscowTime.ReplaceAllString(withoutControls(text), "$1 +0300$2"), firstLine)
+	if wellFormed == "" {
+		return nil, fault
 	}
-	return r
+	parser := gofeed.NewParser()
+	parser.RSSTranslator = &permalinks{}
+	parsed, err := parser.ParseString(wellFormed)
+	if err != nil {
+		return nil, errInvalid
+	}
+	return parsed, fault
+}
+
+// permalinks links an item that has no link to its guid, if that is a permalink.
+type permalinks struct{ gofeed.DefaultRSSTranslator }
+
+func (t *permalinks) Translate(feed any) (*gofeed.Feed, error) {
+	for _, item := range feed.(*rss.Feed).Items {
+		if guid := item.GUID; item.Link == "" && guid != nil && !strings.EqualFold(guid.IsPermalink, "false") && webAddress.MatchString(guid.Value) {
+			item.Link = guid.Value
+		}
+	}
+	return t.DefaultRSSTranslator.Translate(feed)
+}
+
+func parseJSON(text string) (*gofeed.Feed, error) {
+	var outline struct {
+		Version any
+		Items   []struct{}
+	}
+	err := json.Unmarshal([]byte(text), &outline)
+	version, _ := outline.Version.(string)
+	switch {
+	case err != nil && strings.Contains(text, "jsonfeed.org"):
+		return nil, errInvalid
+	case !strings.Contains(version, "jsonfeed.org"):
+		return nil, errNotFeed
+	case len(outline.Items) > maxItems:
+		return nil, errBroken(1, tooManyItems)
+	}
+	parsed, err := new(jsonfeed.Parser).Parse(strings.NewReader(text))
+	if err != nil {
+		return nil, errInvalid
+	}
+	// The translator cannot take a null.
+	parsed.Authors, parsed.Items = withoutNils(parsed.Authors), withoutNils(parsed.Items)
+	for _, item := range parsed.Items {
+		item.Authors, item.URL = withoutNils(item.Authors), cmp.Or(item.URL, item.ExternalURL)
+	}
+	return new(gofeed.DefaultJSONTranslator).Translate(parsed)
+}
+
+func withoutNils[T any](list []*T) []*T {
+	return slices.DeleteFunc(list, func(element *T) bool { return element == nil })
 }
 
 func postOf(item *gofeed.Item, base *url.URL) (post pipeline.Post) {
@@ -92,9 +145,6 @@ func postOf(item *gofeed.Item, base *url.URL) (post pipeline.Post) {
 	}
 	post.Text = markup.Fit(norm.NFC.String(strings.TrimSpace(body)))
 
-	// Some feeds give every item one link and no id. The hash fits a JavaScript number.
-	sum := sha256.Sum256([]byte(cmp.Or(item.GUID, item.Link+"\n"+cmp.Or(title, post.Text))))
-	post.MsgID = new(int64(binary.BigEndian.Uint64(sum[:]) >> 11))
 	if at := cmp.Or(item.PublishedParsed, item.UpdatedParsed); at != nil && at.Year() > 1970 && at.Year() < 9999 {
 		post.MsgAt = *at
 	}

@@ -16,7 +16,9 @@ const (
 )
 
 var errNotFeed = &fetch.Error{Code: "not_a_feed", Permanent: true, Message: i18n.T(
-	"По этому адресу нет ленты RSS или Atom", "There is no RSS or Atom feed at this address")}
+	"По этому адресу нет ни ленты RSS или Atom, ни JSON Feed", "There is no RSS or Atom feed at this address, nor a JSON Feed")}
+
+var tooManyItems = i18n.T("больше %d записей", "more than %d items").With(maxItems)
 
 func errBroken(line int, cause i18n.Text) error {
 	return &fetch.Error{Code: "broken_feed", Message: i18n.T("Лента, строка %d: %s", "The feed, line %d: %s").With(line, cause)}
@@ -70,7 +72,7 @@ func wellFormedPart(document string, firstLine int) (wellFormed string, fault er
 				continue
 			}
 			if items++; items > maxItems {
-				return broken(i18n.T("больше %d записей", "more than %d items").With(maxItems))
+				return broken(tooManyItems)
 			}
 			end, closing = decoder.InputOffset(), ""
 			for _, name := range open {

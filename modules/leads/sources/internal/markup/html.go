@@ -74,6 +74,7 @@ func (p *pageText) tag(token html.Token) {
 		p.preformatted = opens
 		p.endLine()
 	case atom.P, atom.Div, atom.Ul, atom.Ol, atom.Tr, atom.Dt, atom.Dd, atom.Hr, atom.Blockquote, atom.Section,
+		atom.Details, atom.Summary, atom.Figure, atom.Figcaption, atom.Caption, atom.Aside, atom.Header, atom.Footer, atom.Article,
 		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		if !opens || !p.endsWith("\n- ") {
 			p.endLine()

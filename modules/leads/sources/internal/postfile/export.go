@@ -99,6 +99,7 @@ type message struct {
 	Signature     scalar   `json:"author"`
 	ForwardedFrom scalar   `json:"forwarded_from"`
 	Text          richText `json:"text"`
+	Rich          any      `json:"rich_message"`
 	Buttons       [][]struct {
 		Type string `json:"type"`
 		Text string `json:"text"`
@@ -115,8 +116,11 @@ func (m *message) post() (post pipeline.Post, err error) {
 			}
 		}
 	}
-	text := markup.WithButtons(string(m.Text), buttons)
-	if text == "" || strings.EqualFold(strings.TrimSpace(m.Type), "service") {
+	text, kind := markup.Text(string(m.Text), m.Rich, buttons), strings.ToLower(strings.TrimSpace(m.Type))
+	if kind == "unsupported" { // by the version that made the export
+		text = cmp.Or(text, pipeline.Unreadable)
+	}
+	if text == "" || kind == "service" {
 		return post, nil
 	}
 	post = pipeline.Post{Text: text, Author: string(cmp.Or(m.Signature, m.ForwardedFrom, m.From))}

@@ -22,7 +22,7 @@ import (
 )
 
 func readAll(file io.Reader) (posts []pipeline.Post, err error) {
-	err = Read(file, "", ingress.New(nil), func(post pipeline.Post) error {
+	_, err = Read(file, "", ingress.New(nil), func(post pipeline.Post) error {
 		posts = append(posts, post)
 		return nil
 	})
@@ -67,6 +67,18 @@ func TestEverySpellingOfAFileGivesTheSamePosts(t *testing.T) {
 		posts, err := readAll(iotest.OneByteReader(strings.NewReader(file)))
 		assert.NoError(t, err, name)
 		assert.Equal(t, want, posts, name)
+	}
+}
+
+func TestAByteOrderMarkOverrulesTheCharset(t *testing.T) {
+	t.Parallel()
+	wide, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String("text\nПривет")
+	require.NoError(t, err)
+	for file, charset := range map[string]string{wide: "utf-8", "\ufefftext\nПривет": "windows-1251"} {
+		var got string
+		_, err := Read(strings.NewReader(file), charset, ingress.New(nil), func(post pipeline.Post) error { got = post.Text; return nil })
+		require.NoError(t, err)
+		assert.Equal(t, "Привет", got)
 	}
 }
 
@@ -138,8 +150,11 @@ func TestAFaultNamesItsLineAndCause(t *testing.T) {
 		want   string
 	}{
 		{" \n", 0, "empty"},
-		{"PK\x03\x04", 0, "Excel"},
-		{"<!DOCTYPE html>", 0, "choose JSON"},
+		{"PK\x03\x04", 0, "damaged"},
+		{"\xd0\xcf\x11\xe0", 0, "Excel"},
+		{"text\n\xcd\xf3\xe6\xe5\xed \xe2\xf0\xe0\xf7", 0, "not UTF-8.*charset=windows-1251"},
+		{"t\x00e\x00x\x00t\x00", 0, "not UTF-8"},
+		{"<!DOCTYPE html>", 0, "not a chat"},
 		{"```json\n" + good, 0, "fence"},
 		{"title,body\na,b", 0, "column named text"},
 		{"text,msgId,TEXT\na,1,b", 0, `Line 1: the column "TEXT" appears twice`},
@@ -202,7 +217,7 @@ func (b endless) Read(buffer []byte) (int, error) {
 
 func TestAnEndlessRecordIsRefused(t *testing.T) {
 	t.Parallel()
-	for _, start := range []string{"text\n\"", `{"text":"`, `{"unread":"`, `{"messages":[{"text":["`} {
+	for _, start := range []string{"text\n\"", `{"text":"`, `{"unread":"`, `{"messages":[{"text":["`, htmlHead} {
 		_, err := readAll(io.MultiReader(strings.NewReader(start), endless('a')))
 		assert.ErrorContains(t, err, "over 8 MiB", start)
 	}
@@ -211,10 +226,11 @@ func TestAnEndlessRecordIsRefused(t *testing.T) {
 func TestOthersErrorsPassThrough(t *testing.T) {
 	t.Parallel()
 	failure := errors.New("not the file's fault")
-	for _, record := range []string{"text\na\n", `{"text":"a"}`, `{"messages":[{"text":"a"}]}`} {
+	for _, record := range []string{"text\na\n", `{"text":"a"}`, `{"messages":[{"text":"a"}]}`, `<div class="message default"><div class="body"><div class="text">a`} {
 		file := strings.Repeat(record, 20_000)
-		assert.ErrorIs(t, Read(strings.NewReader(file), "", ingress.New(nil), func(pipeline.Post) error { return failure }), failure)
-		_, err := readAll(io.MultiReader(strings.NewReader(file), iotest.ErrReader(failure)))
+		_, err := Read(strings.NewReader(file), "", ingress.New(nil), func(pipeline.Post) error { return failure })
+		assert.ErrorIs(t, err, failure)
+		_, err = readAll(io.MultiReader(strings.NewReader(file), iotest.ErrReader(failure)))
 		assert.ErrorIs(t, err, failure)
 	}
 }
@@ -222,10 +238,11 @@ func TestOthersErrorsPassThrough(t *testing.T) {
 func TestInvalidBytesInJSONAreCounted(t *testing.T) {
 	t.Parallel()
 	metrics := prometheus.NewRegistry()
-	require.NoError(t, Read(strings.NewReader("{\"text\":\"a\xff\"}"), "", ingress.New(metrics), func(post pipeline.Post) error {
+	_, err := Read(strings.NewReader("{\"text\":\"a\xff\"}"), "", ingress.New(metrics), func(post pipeline.Post) error {
 		assert.Equal(t, "a\ufffd", post.Text)
 		return nil
-	}))
+	})
+	require.NoError(t, err)
 	assert.InDelta(t, 1, testutil.ToFloat64(metrics), 0)
 }
 
@@ -241,6 +258,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("Отчёт\ntext;msgId;msgAt\n\"a\"\"\nb\";1 001;31/01/2026 9:30 PM\n")
 	f.Add(`{"text":"a","msgAt":1769851800000}` + "\n" + `[{"text":["b"]}]`)
 	f.Add(`{"chats":{"list":[{"id":7,"messages":` + exportedMessages + `}]}}`)
+	f.Add(htmlHead + htmlMessage(1, "", "31.01.2026 09:30", `<div class="text">a</div>`) + htmlTail)
 	f.Fuzz(func(t *testing.T, file string) {
 		posts, err := readAll(strings.NewReader(file))
 		if err != nil {
@@ -261,12 +279,14 @@ func BenchmarkRead(b *testing.B) {
 		"export": `{"name":"Jobs","type":"public_channel","id":7,"messages":[` +
 			strings.Repeat(`{"id":1,"date_unixtime":"1769851800","text":"`+text+`","text_entities":[{"text":"`+text+`"}]},`, 2000) + "{}]}",
 		"lines": strings.Repeat(`{"msgId":1,"msgAt":1769851800000,"text":"`+text+"\"}\n", 2000),
+		"html":  htmlHead + strings.Repeat(htmlMessage(1, "", "31.01.2026 09:30", `<div class="text">`+text+`</div>`), 2000) + htmlTail,
 		"table": "msgId,msgAt,text\n" + strings.Repeat("1,2026-01-31 09:30,\""+text+"\"\n", 2000),
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(file)))
 			for b.Loop() {
-				require.NoError(b, Read(strings.NewReader(file), "", ingress.New(nil), func(pipeline.Post) error { return nil }))
+				_, err := Read(strings.NewReader(file), "", ingress.New(nil), func(pipeline.Post) error { return nil })
+				require.NoError(b, err)
 			}
 		})
 	}

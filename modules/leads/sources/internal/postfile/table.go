@@ -26,19 +26,43 @@ var (
 	lineEnd = regexp.MustCompile(`\r\n?|\n`)
 
 	errNoHeader = refusal(i18n.T(
-		"В первых %d строках нет заголовка со столбцом text. Ожидается CSV, JSON Lines или result.json из Telegram Desktop",
-		"The first %d lines have no header with a column named text. Expected CSV, JSON Lines or Telegram Desktop's result.json",
+		"В первых %d строках нет заголовка со столбцом text. Ожидается CSV, .xlsx, JSON Lines или экспорт Telegram Desktop",
+		"The first %d lines have no header with a column named text. Expected CSV, .xlsx, JSON Lines or Telegram Desktop's export",
 	).With(maxTitleLines))
 )
 
 type header struct {
-	offset, line int
-	separator    byte
-	columns      []field
-	known        int
+	names   []string
+	columns []field
+	known   int
+	line    int
+
+	// offset and separator are those of a text file.
+	offset    int
+	separator byte
 }
 
-// findHeader picks the line and the separator that give the most known columns, text among them.
+func headerOf(names []string, line int) header {
+	found := header{names: names, line: line}
+	for _, name := range names {
+		column := fieldNamed(name)
+		if column != unknownField && !slices.Contains(found.columns, column) {
+			found.known++
+		}
+		found.columns = append(found.columns, column)
+	}
+	return found
+}
+
+// orBetter picks the header with the most known columns, text among them.
+func (h header) orBetter(other header) header {
+	if other.known > h.known && slices.Contains(other.columns, textField) {
+		return other
+	}
+	return h
+}
+
+// findHeader tries each line with each separator.
 func findHeader(head []byte) (best header) {
 	starts := []int{0}
 	for _, end := range lineEnd.FindAllIndex(head, maxTitleLines-1) {
@@ -48,17 +72,9 @@ func findHeader(head []byte) (best header) {
 		for _, separator := range []byte{noSeparator, ',', ';', '\t', '|'} {
 			rows := rowReader{text: bufio.NewReader(bytes.NewReader(head[offset:])), separator: separator}
 			names, _ := rows.next() // a line that cannot be split has none
-			found := header{offset: offset, line: i + 1, separator: separator}
-			for _, name := range names {
-				column := fieldNamed(name)
-				if column != unknownField && !slices.Contains(found.columns, column) {
-					found.known++
-				}
-				found.columns = append(found.columns, column)
-			}
-			if found.known > best.known && slices.Contains(found.columns, textField) {
-				best = found
-			}
+			found := headerOf(names, i+1)
+			found.offset, found.separator = offset, separator
+			best = best.orBetter(found)
 		}
 	}
 	return best
@@ -73,26 +89,31 @@ func readTable(text *bufio.Reader, head []byte, emit Emit) error {
 		return err
 	}
 	rows := rowReader{text: text, separator: table.separator, line: table.line}
-	names, err := rows.next()
-	if err != nil {
-		return err
+	_, err := rows.next()
+	if err == nil {
+		err = table.emitRows(importDialog, emit, rows.next)
 	}
-	for i, column := range table.columns {
-		if column != unknownField && slices.Contains(table.columns[:i], column) {
-			return brokenAt(table.line, i18n.T("столбец %.40q встречается дважды", "the column %.40q appears twice").With(names[i]))
+	if flaw, ok := errors.AsType[flawError](err); ok {
+		return brokenAt(rows.rowLine, flaw.cause)
+	}
+	return err
+}
+
+// emitRows reads the rows below the header, until next returns io.EOF.
+func (h header) emitRows(dialog string, emit Emit, next func() ([]string, error)) error {
+	for i, column := range h.columns {
+		if column != unknownField && slices.Contains(h.columns[:i], column) {
+			return flawError{i18n.T("столбец %.40q встречается дважды", "the column %.40q appears twice").With(h.names[i])}
 		}
 	}
 	for {
-		cells, err := rows.next()
+		cells, err := next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		// Files that were joined repeat their header.
-		if err == nil && slices.ContainsFunc(cells, isFilled) && !slices.Equal(cells, names) {
-			err = table.emitRow(cells, emit)
-		}
-		if flaw, ok := errors.AsType[flawError](err); ok {
-			return brokenAt(rows.rowLine, flaw.cause)
+		if err == nil && slices.ContainsFunc(cells, isFilled) && !slices.Equal(cells, h.names) {
+			err = h.emitRow(cells, dialog, emit)
 		}
 		if err != nil {
 			return err
@@ -100,7 +121,7 @@ func readTable(text *bufio.Reader, head []byte, emit Emit) error {
 	}
 }
 
-func (h header) emitRow(cells []string, emit Emit) error {
+func (h header) emitRow(cells []string, dialog string, emit Emit) error {
 	var row record
 	for i, cell := range cells {
 		switch {
@@ -111,7 +132,7 @@ func (h header) emitRow(cells []string, emit Emit) error {
 				With(len(cells), len(h.columns), string(h.separator))}
 		}
 	}
-	post, err := row.post(importDialog)
+	post, err := row.post(dialog)
 	if err != nil {
 		return err
 	}

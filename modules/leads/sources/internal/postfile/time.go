@@ -9,6 +9,9 @@ import (
 	"sluice/modules/platform/i18n"
 )
 
+// A spreadsheet's numbers for the days from 1982 to 2119.
+const firstDayNumber, lastDayNumber = 30_000, 80_000
+
 var (
 	dateLayouts = []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2.1.06",
@@ -64,7 +67,7 @@ func timeFromNumber(written string) (time.Time, bool) {
 	}
 	switch {
 	case err != nil, number >= 1990_01_01 && number <= 2100_01_01: // a date, without separators
-	case number >= 30_000 && number < 80_000:
+	case number >= firstDayNumber && number < lastDayNumber:
 		return spreadsheetEpoch.Add(time.Duration(number * float64(24*time.Hour))).Round(time.Second), true
 	case number > 0 && number < 1e11:
 		return time.UnixMilli(int64(number * 1000)).UTC(), true

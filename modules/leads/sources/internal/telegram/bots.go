@@ -21,6 +21,8 @@ import (
 const (
 	// updatesPerCall is the most that the Bot API gives.
 	updatesPerCall = 100
+	// waitSeconds makes a call a long poll. Telegram tells of another reader only by ending one of those.
+	waitSeconds = 5
 	// offsetLife outlasts the day for which Telegram keeps an update. After a quiet week
 	// it numbers updates anew, at random, and an old offset might confirm them unread.
 	offsetLife = 72 * time.Hour
@@ -56,7 +58,10 @@ type BotCursor struct {
 // Updates returns the posts after a cursor. Asking with a cursor makes Telegram
 // forget all that came before it, so store the posts first.
 func (b *Bots) Updates(ctx context.Context, token string, cursor BotCursor) (posts []pipeline.Post, next BotCursor, more bool, err error) {
-	query := url.Values{"limit": {strconv.Itoa(updatesPerCall)}, "allowed_updates": {`["message","channel_post","edited_message","edited_channel_post"]`}}
+	query := url.Values{
+		"limit": {strconv.Itoa(updatesPerCall)}, "timeout": {strconv.Itoa(waitSeconds)},
+		"allowed_updates": {`["message","channel_post","edited_message","edited_channel_post"]`},
+	}
 	if time.Since(cursor.Moved) < offsetLife {
 		query.Set("offset", strconv.FormatInt(cursor.Offset, 10))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/sources/sourcetest"
 	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/ingress"
@@ -144,5 +145,24 @@ func TestABrokenAnswerIsNotQuoted(t *testing.T) {
 		server.Close()
 		require.ErrorContains(t, err, want)
 		assert.NotContains(t, err.Error(), "7999")
+	}
+}
+
+func TestARichMessageKeepsTheWordsOfEveryBlock(t *testing.T) {
+	t.Parallel()
+	for blocks, want := range map[string]string{
+		`{"type":"heading","size":1,"text":["Нужен ",{"type":"bold","text":["повар",{"type":"custom_emoji","alternative_text":"🍳"}]}]},
+		{"type":"photo","photo":[{"file_id":"x"}],"caption":{"text":"Кухня","credit":"шеф"}},
+		{"type":"list","items":[{"label":"1.","blocks":[{"type":"paragraph","text":"супы"}]}]},
+		{"type":"table","cells":[[{"text":"Смена:"},{"text":"4000 ₽"}],[{},{"text":"2/2"}]]},
+		{"type":"details","summary":"Связь","blocks":[{"type":"footer","text":[{"type":"mention","text":"@chef","username":"chef"},", ",
+			{"type":"text_mention","text":"Анна","user":{"id":5,"username":"anna"}}]}]},
+		{"type":"buttons","buttons":[{"text":"Анкета","url":"https://a.example"}]}`: "Нужен повар🍳\nКухня\nшеф\n- супы\nСмена: 4000 ₽\n2/2\nСвязь\n" +
+			"@chef, [Анна](https://t.me/anna)\n[Анкета](https://a.example)",
+		`{"type":"divider"}, 5`: pipeline.Unreadable,
+	} {
+		var u update
+		require.NoError(t, json.Unmarshal([]byte(`{"channel_post":{"message_id":1,"rich_message":{"blocks":[`+blocks+`]}}}`), &u))
+		assert.Equal(t, want, u.post("42").Text)
 	}
 }

@@ -2,15 +2,12 @@ package telegram
 
 import (
 	"context"
-	"hash/crc32"
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/time/rate"
 
-	"sluice/modules/leads/pipeline"
 	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/ingress"
@@ -68,48 +65,4 @@ func (c *Channels) Page(ctx context.Context, handle string, before int64) (Page,
 		return Page{}, err
 	}
 	return ParsePage(handle, []byte(c.cleaner.String(string(text)))) // the HTML parser would drop a NUL unseen
-}
-
-// ChannelCursor says which of a channel's messages have been read: all up to Done
-// and, while pages are being walked back towards it, those from Before up to Top.
-type ChannelCursor struct {
-	Done   int64 `json:"done"`
-	Before int64 `json:"before,omitempty"`
-	Top    int64 `json:"top,omitempty"`
-	// Newest holds a checksum of each post on the newest page, which shows when one is edited.
-	Newest map[int64]uint32 `json:"newest,omitempty"`
-}
-
-// Advance takes the page fetched at c.Before, and returns its unread and edited posts. The
-// walk goes on while next.Before is set. A channel's first walk ends at horizon.
-func (c ChannelCursor) Advance(page Page, horizon time.Time) (posts []pipeline.Post, next ChannelCursor) {
-	if next.Done, next.Top, next.Newest = c.Done, c.Top, c.Newest; c.Before == 0 {
-		next.Newest = map[int64]uint32{}
-	}
-	arrived := !page.HasOlder
-	for _, message := range page.Messages {
-		id := *message.MsgID
-		if c.Before > 0 && id >= c.Before {
-			continue
-		}
-		if next.Top = max(next.Top, id); next.Before == 0 {
-			next.Before = id
-		}
-		if c.Before == 0 && message.Text != "" {
-			next.Newest[id] = crc32.ChecksumIEEE([]byte(message.Text))
-			if was, known := c.Newest[id]; known && id <= c.Done && was != next.Newest[id] {
-				posts = append(posts, message)
-			}
-		}
-		switch {
-		case id <= c.Done, c.Done == 0 && !message.MsgAt.IsZero() && message.MsgAt.Before(horizon):
-			arrived = true
-		case message.Text != "":
-			posts = append(posts, message)
-		}
-	}
-	if arrived || next.Before <= c.Done+1 {
-		next = ChannelCursor{Done: max(c.Done, next.Top), Newest: next.Newest}
-	}
-	return posts, next
 }

@@ -25,6 +25,28 @@ type Page struct {
 	HasOlder bool
 }
 
+// ShowsPosts is false for a channel with no post, or with none that its page lets anyone read. A page of pictures may have posts behind it.
+func (p Page) ShowsPosts() bool {
+	withheld := false
+	for _, message := range p.Messages {
+		if message.Text != "" && message.Text != pipeline.Unreadable {
+			return true
+		}
+		withheld = withheld || message.Text != ""
+	}
+	return p.HasOlder && len(p.Messages) > 0 && !withheld
+}
+
+// mediaElements show a post's picture, file or poll. Several of them come with a placeholder of their own.
+const mediaElements = `[class*=tgme_widget_message_photo], [class*=tgme_widget_message_video], [class*=tgme_widget_message_roundvideo],
+	[class*=tgme_widget_message_sticker], [class*=tgme_widget_message_tgsticker], [class*=tgme_widget_message_voice],
+	[class*=tgme_widget_message_document], [class*=tgme_widget_message_poll], [class*=tgme_widget_message_location]`
+
+// ErrNoPosts is the failure of a channel whose newest page shows nothing to read.
+var ErrNoPosts = &fetch.Error{Code: "no_posts", Message: i18n.T(
+	"На странице канала нет постов с текстом: он пуст, показывает их только в приложении, или Telegram ограничил запросы",
+	"The channel's page shows no post with text: it is empty, it shows them only in the app, or Telegram is limiting requests")}
+
 func errNoPage(handle string) error {
 	return &fetch.Error{Code: "no_public_page", Permanent: true, Message: i18n.T(
 		"У @%s нет публичной страницы: такого канала нет, его предпросмотр выключен или это группа, бот либо человек. "+
@@ -43,7 +65,7 @@ func ParsePage(handle string, source []byte) (page Page, err error) {
 	if err != nil {
 		return page, errBrokenPage(handle, i18n.T("ошибка в HTML: %s", "broken HTML: %s").With(err.Error()))
 	}
-	if document.Find(".tgme_channel_history, .tgme_widget_message").Length() == 0 {
+	if document.Find(".tgme_channel_history, .tgme_widget_message, .tme_no_messages_found").Length() == 0 {
 		if document.Find(".tgme_page").Length() > 0 {
 			return page, errNoPage(handle)
 		}
@@ -87,6 +109,9 @@ func readWidget(widget *goquery.Selection) (post pipeline.Post) {
 	}
 	body, _ := widget.Find(".tgme_widget_message_text").First().Html() // rendering to memory does not fail
 	post.Text = markup.WithButtons(markup.FromHTML(body, nil), buttons)
+	if post.Text == "" && widget.Find(".message_media_not_supported").Length() > 0 && widget.Find(mediaElements).Length() == 0 {
+		post.Text = pipeline.Unreadable
+	}
 	post.Author = cmp.Or(firstText(widget, ".tgme_widget_message_from_author"), firstText(widget, ".tgme_widget_message_forwarded_from_name"))
 	// A forwarded post links to its writer if that is a person with a handle, and to the first post if it is a channel's.
 	forwarded := widget.Find("a.tgme_widget_message_forwarded_from_name").AttrOr("href", "")

@@ -35,6 +35,7 @@ type message struct {
 	Entities        []entity `json:"entities"`
 	Caption         string   `json:"caption"`
 	CaptionEntities []entity `json:"caption_entities"`
+	Rich            any      `json:"rich_message"`
 	ReplyMarkup     struct {
 		Rows [][]struct {
 			Text string `json:"text"`
@@ -132,7 +133,7 @@ func (m *message) text() string {
 	for _, button := range slices.Concat(m.ReplyMarkup.Rows...) {
 		buttons = append(buttons, markup.Button{Label: button.Text, Address: button.URL})
 	}
-	return markup.WithButtons(withLinks(m.Text, m.Entities)+withLinks(m.Caption, m.CaptionEntities), buttons)
+	return markup.Text(withLinks(m.Text, m.Entities)+withLinks(m.Caption, m.CaptionEntities), m.Rich, buttons)
 }
 
 func withLinks(text string, entities []entity) string {

@@ -45,7 +45,7 @@ function remove(): void {
     </div>
     <div class="row controls">
       <span v-if="reject.returned" class="badge good">{{ t("returned") }}</span>
-      <IfWritable v-else>
+      <IfWritable v-else-if="reject.text">
         <AppButton :icon="Undo2" compact @click="$emit('return')">{{ t("return") }}</AppButton>
       </IfWritable>
       <IfWritable>

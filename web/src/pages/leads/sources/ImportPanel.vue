@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { FileUp } from "@lucide/vue";
 import { computed, ref } from "vue";
-import type { Schemas } from "@/api/client";
+import { ApiError, type Schemas } from "@/api/client";
 import { formatBytes } from "@/i18n/format";
 import AppButton from "@/ui/AppButton.vue";
 import ErrorNote from "@/ui/ErrorNote.vue";
@@ -10,16 +10,17 @@ import { progressOf, useImports } from "./imports";
 import { t } from "./messages";
 import { latest, options, upload } from "./upload";
 
-const charsets = ["utf-8", "windows-1251", "koi8-r", "windows-1252", "utf-16"];
+const charsets = ["windows-1251", "koi8-r", "windows-1252", "ibm866", "utf-16"];
 const over = ref(false);
 const imports = useImports();
 const mine = computed<Schemas["Import"] | undefined>(() =>
-  imports.value.find(({ status, name }) => status === "running" && name === latest.value?.file.name),
+  imports.value.find(({ status, name }) => status === "running" && name === latest.value?.name),
 );
+const needsCharset = computed(() => upload.error instanceof ApiError && upload.error.code === "not_utf8");
 
 function take(files?: FileList | null): void {
   over.value = false;
-  if (files?.[0]) void upload.run(files[0]);
+  if (files?.length) void upload.run([...files], options.charset);
 }
 
 function onChoose(event: Event): void {
@@ -28,9 +29,9 @@ function onChoose(event: Event): void {
   input.value = ""; // or choosing the same file again would do nothing
 }
 
-function repeatWithOld(file: File): void {
+function repeatWithOld(files: File[], charset: string): void {
   options.keepOld = true;
-  void upload.run(file);
+  void upload.run(files, charset);
 }
 </script>
 
@@ -44,23 +45,31 @@ function repeatWithOld(file: File): void {
     @drop.prevent="take($event.dataTransfer?.files)"
   >
     <div v-if="upload.busy && latest" class="zone">
-      <span class="truncate">{{ t("uploading", { name: latest.file.name }) }}</span>
+      <span class="truncate">{{ t("uploading", { name: latest.name }) }}</span>
       <progress :value="progressOf(mine) ?? 0" :aria-label="t('running')" />
-      <span class="muted small numeric">{{ formatBytes(mine?.bytesRead ?? 0) }} / {{ formatBytes(latest.file.size) }}</span>
+      <span class="muted small numeric">{{ formatBytes(mine?.bytesRead ?? 0) }} / {{ formatBytes(latest.size) }}</span>
     </div>
     <label v-else class="zone muted" :class="{ over }">
       <FileUp />{{ t("drop") }}
-      <input class="unseen" type="file" @change="onChoose" />
+      <input class="unseen" type="file" multiple @change="onChoose" />
     </label>
-    <ErrorNote :error="upload.error" />
+    <div v-if="needsCharset && latest" class="note bad row wrap" role="alert">
+      {{ t("notUtf8", { name: latest.name }) }}
+      <AppButton @click="upload.run(latest.files, options.charset || 'windows-1251')">
+        {{ t("againAs", { charset: (options.charset || "windows-1251").toUpperCase() }) }}
+      </AppButton>
+    </div>
+    <ErrorNote v-else :error="upload.error" />
     <div v-if="latest?.report?.old" class="note warn row wrap" role="status">
       {{ t("tooOld", latest.report.old) }}
-      <AppButton @click="repeatWithOld(latest.file)">{{ t("againWithOld") }}</AppButton>
+      <AppButton @click="repeatWithOld(latest.files, latest.charset)">{{ t("againWithOld") }}</AppButton>
     </div>
-    <p v-else-if="latest?.report?.hint" class="note warn" role="status">{{ latest.report.hint }}</p>
+    <p v-if="latest?.report?.passedOver" class="note warn" role="status">{{ latest.report.passedOver }}</p>
+    <p v-else-if="latest?.report?.hint && !latest.report.old" class="note warn" role="status">{{ latest.report.hint }}</p>
     <div class="row">
       <label class="row grow"><input v-model="options.keepOld" type="checkbox" />{{ t("keepOld") }}</label>
       <select v-model="options.charset" class="input fit" :aria-label="t('charset')">
+        <option value="">UTF-8</option>
         <option v-for="charset in charsets" :key="charset" :value="charset">{{ charset.toUpperCase() }}</option>
       </select>
     </div>

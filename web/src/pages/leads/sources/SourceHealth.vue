@@ -9,5 +9,6 @@ const tones = { new: "", ok: "good", failing: "bad", paused: "warn" };
 
 <template>
   <span v-if="source.polling && source.enabled && source.kind !== 'bot'" class="badge info">{{ t("polling") }}</span>
+  <span v-else-if="source.catchingUp && source.status === 'ok'" class="badge warn" :title="t('catchingUpText')">{{ t("catchingUp") }}</span>
   <span v-else class="badge" :class="tones[source.status]">{{ t(source.status) }}</span>
 </template>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { Layers, Pause, Pencil, Play, RefreshCw, Trash2 } from "@lucide/vue";
-import { computed } from "vue";
+import { History, Layers, Pause, Pencil, Play, RefreshCw, Trash2 } from "@lucide/vue";
+import { computed, ref } from "vue";
 import { useRouter } from "vue-router";
 import { attempt } from "@/api/action";
 import { api, at, type Schemas, unwrap } from "@/api/client";
@@ -9,11 +9,13 @@ import { defaultRegion, pathOfQueue } from "@/pages/messaging/queues/queues";
 import ActionMenu from "@/ui/ActionMenu.vue";
 import { confirm } from "@/ui/confirm";
 import type { MenuItem } from "@/ui/menu";
+import BackfillDialog from "./BackfillDialog.vue";
 import { t } from "./messages";
 
 const { source } = defineProps<{ source: Schemas["Source"] }>();
 const emit = defineEmits<{ edit: [] }>();
 const router = useRouter();
+const backfilling = ref(false);
 
 const groups = computed<MenuItem[][]>(() => {
   const path = at({ id: source.id });
@@ -42,10 +44,13 @@ const groups = computed<MenuItem[][]>(() => {
       label: common("delete"),
       run: () => unwrap(api.DELETE("/api/sources/{id}", path)),
     });
-  return [[...(source.enabled ? [poll] : []), toggle, edit], [{ label: common("delete"), icon: Trash2, danger: true, run: remove }]];
+  const backfill = { label: t("backfill"), icon: History, run: () => (backfilling.value = true) };
+  const reads = source.kind === "channel" ? [poll, backfill] : [poll];
+  return [[...(source.enabled ? reads : []), toggle, edit], [{ label: common("delete"), icon: Trash2, danger: true, run: remove }]];
 });
 </script>
 
 <template>
   <ActionMenu :label="t('actionsFor', { name: source.name })" :groups />
+  <BackfillDialog v-if="backfilling" :source @close="backfilling = false" />
 </template>

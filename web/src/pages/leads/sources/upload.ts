@@ -6,23 +6,36 @@ import { t } from "./messages";
 
 // All of this is outside the page, so that an import goes on while the user watches the board.
 
-export const options = reactive({ keepOld: false, charset: "utf-8" });
+/** The charset is that of the next import alone. With none, a file is UTF-8 or what its byte order mark says. */
+export const options = reactive({ keepOld: false, charset: "" });
 
-/** The file that is being imported, or was last, and what came of it. */
-export const latest = shallowRef<{ file: File; report?: Schemas["Imported"] }>();
+/** The files that are being imported, or were last, and what came of it. */
+export const latest = shallowRef<{ files: File[]; name: string; size: number; charset: string; report?: Schemas["Imported"] }>();
 
 const askBeforeLeaving = (event: Event): void => event.preventDefault();
 
-export const upload = useAction(async (file: File) => {
-  latest.value = { file };
+// The browser streams either from the disk.
+function bodyOf(files: File[]): File | FormData {
+  const form = new FormData();
+  for (const file of files) form.append("file", file);
+  return files.length === 1 && files[0] ? files[0] : form;
+}
+
+export const upload = useAction(async (chosen: File[], charset: string) => {
+  const stem = (file: File): string => file.name.replace(/\.\w+$/, "");
+  const files = [...chosen].sort((a, b) => stem(a).localeCompare(stem(b), "en", { numeric: true }));
+  const name = (files[0]?.name ?? "") + (files.length > 1 ? ` +${files.length - 1}` : "");
+  const started = { files, name, charset, size: files.reduce((sum, file) => sum + file.size, 0) };
+  latest.value = started;
+  options.charset = "";
   window.addEventListener("beforeunload", askBeforeLeaving);
   const call = api.POST("/api/pipeline/import", {
-    params: { query: { ...options, name: file.name } },
-    headers: { "Content-Type": "application/octet-stream" },
+    params: { query: { keepOld: options.keepOld, charset: charset || undefined, name } },
+    headers: files.length === 1 ? { "Content-Type": "application/octet-stream" } : {},
     body: "",
-    bodySerializer: () => file, // the browser streams it from the disk
+    bodySerializer: () => bodyOf(files),
   });
   const report = await unwrap(call).finally(() => window.removeEventListener("beforeunload", askBeforeLeaving));
-  latest.value = { file, report };
-  toast(t("imported", { name: file.name, n: report.queued }));
+  latest.value = { ...started, report };
+  toast(t("imported", { name, n: report.queued }));
 });
