@@ -231,7 +231,7 @@ func (d *document) isMoney(a amount, s segment, l lead) bool {
 		return value >= 1000 && math.Mod(value, 100) == 0 || standsAlone && (value >= 100 || value >= 10 && (a.bounded || a.period != "" || a.tax != ""))
 	case d.fold.hasPrefix(a.start-len("za "), "за ") && value >= 1000 && math.Mod(value, 500) == 0 && value != 2000:
 		return true // «лендинг за 15000»
-	case isYear || !standsAlone:
+	case isYear || !standsAlone || !d.russian && !cued && a.period == "" && len(d.text) > 500:
 		return false
 	case a.tax != "":
 		return value >= 10

@@ -202,7 +202,7 @@ func (d *document) companyInProse() span {
 			if legalForms.has(d.fold, start) {
 				return name
 			}
-			if described.end == 0 && next > name.end && (isDash(d.text.at(next)) && s.end-next > 15 || describingVerbs.has(d.fold, next)) {
+			if described.end == 0 && next > name.end && (isDash(d.text.at(next)) && (s.end-next > 15 || s.start == 0 && places.has(d.fold, next+len("- "))) || describingVerbs.has(d.fold, next)) {
 				described = name
 			}
 		}

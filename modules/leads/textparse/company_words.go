@@ -22,7 +22,7 @@ var (
 	unnamed = newWordList(`nda|под nda|не указан*|скрыт*|конфиденциальн*|крупн*|международн*|российск*|ведущ*|известн*|небольш*|частн*|аккредитованн*|продуктов*|стабильн*|молод*|confidential|undisclosed|stealth|our client`)
 
 	// jargon is no name by itself, but may open one.
-	jargon = newWordList(`it|ит|ai|ии|ml|b2b|b2c|saas|crm|erp|hr|pr|seo|smm|ui|ux|qa|api|web|web3|digital|fintech|финтех|edtech|gamedev|bizdev|igaming|ecommerce|e commerce|data science|big data|r&d|bi|dwh|nlp|cv|2d|3d|telegram|телеграм*|instagram|инстаграм*|youtube|tiktok|reels|wb|facebook|linkedin|english|usd|eur|rub|мире`)
+	jargon = newWordList(`it|ит|ai|ии|ml|b2b|b2c|saas|crm|erp|hr|pr|seo|smm|ui|ux|qa|api|web|web3|digital|fintech|финтех|edtech|gamedev|bizdev|igaming|ecommerce|e commerce|data science|big data|r&d|bi|dwh|nlp|cv|2d|3d|telegram|телеграм*|instagram|инстаграм*|youtube|tiktok|reels|wb|facebook|вконтакте|linkedin|english|usd|eur|rub|мире`)
 
 	// notNames start with a capital for another reason.
 	notNames = newWordList(`мы|я|вы|ты|он|это|наш*|ваш*|в|на|для|по|с|у|о|от|до|из|и|а|но|если|что|как|кто|где|сейчас|сегодня|все|всем|есть|для|при|после|так|пока|тогда|срочно|также|опыт*|работа|задач*|проект*|зарплата|зп|оплата|график|формат|условия|требовани*|описание|отдел*|управлени*|центр|направлени*|дирекци*|удачи|департамент*|команд*|связи|поиске|поисках|штат|цель|главн*|основн*|важно|плюс*|можно|полн*|частичн*|подробн*|отклик*|вакансии|стажировк*|дайджест|подборка|ми|вітаю

@@ -151,7 +151,7 @@ func (d *document) announcement(l *jobList) (announced, denied bool) {
 	for n, line := range slices.Backward(above) {
 		from, nearest := max(line.start, line.end-lastWords), n == len(above)-1
 		switch {
-		case nearest && otherLists.within(d.fold, from, line.end) && line.isHeading:
+		case nearest && otherLists.within(d.fold, from, line.end) && line.isHeading && !vacancies.within(d.fold, from, line.end):
 			return false, true
 		case line.isTags && !digestWords.within(d.fold, line.start, line.end):
 		case (nearest || line.end-line.start < lastWords) && manyJobs.within(d.fold, from, line.end),

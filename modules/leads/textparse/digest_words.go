@@ -9,6 +9,9 @@ var (
 	manyJobs = newWordList(digestList + `|вакансии|вакансий|вакансиями|вакансії|вакансій|позиции|позиций|позиції|стажировки|заказы|заказов|запросы|запити|потребности|следующи* специалист*|следующи* кандидат*|следующи* сотрудник*
 		требуются|нужны|потрібні|открыт* роли|две роли|несколько ролей|roles|positions|openings|vacancies|jobs|gigs|opportunities|requests|hiring for|currently hiring`)
 
+	// vacancies are on offer whatever else their heading says: «Вакансии в команде».
+	vacancies = newWordList(`вакансии|вакансії|vacancies|openings`)
+
 	whomWeSeek = newWordList(`кого ищем|кого мы ищем|кто нам нужен|кто нужен|кого шукаємо`)
 
 	// otherLists head a list of roles that are not on offer.

@@ -45,6 +45,7 @@ func TestListsOfBoardPosts(t *testing.T) {
 	for text, count := range map[string]int{
 		"Hi! We are looking for:\n- Senior Vue Developer (EU)\n- Middle Data Analyst\nDM @kate_buys":                                             2,
 		"Event crew\n\nRoles available\n1) Ushers\n💰$12/hr\n\n2) Drivers and packers\n💰$14/hr\n\n3) Stage managers\n💰$16/hr\n\nWrite @kate_buys": 3,
+		"Открытые вакансии в команде Клён:\n• Тестировщик - https://klen.ru/j/1\n• Дизайнер - https://klen.ru/j/2":                               2,
 		"We need:\n- Java developers\n- Manual testers\n- Product designers\nDM @kate_buys":                                                      3,
 		"Fresh list (1) Kiln – Support Engineer | Austin (2) Oakfield – Designer | Remote (3) Tarn – Analyst | Berlin":                           3,
 		"Backend Engineer\nWhat we are looking for:\n- Senior developer with Go\n- Team leader by nature\nDM @kate_buys":                         1,

@@ -32,11 +32,15 @@ func TestWordingKeepsAnOrderThatHasAnAdvertsWords(t *testing.T) {
 		"Интернет-магазин семян\n\nКаталог, корзина, доставка, скидки, регистрация покупателей. Дизайн должен быть простым. Укажите стоимость и сроки.",
 		"Не работает выгрузка\n\nПосле обновления перестала открываться форма, вчера всё зависало. Почему, не знаю. Доступы дам, жду предложений по цене.",
 		"Устал от скучных задач? Приходи к нам!\n\nИщем инженера в команду рекомендаций. А чтобы следить за нами, подписывайтесь на канал: там делимся исследованиями.",
+		"Бот для напоминаний - 2500UAH\n\nНу, вроде ничего сложного, но я вообще не понимаю, как это делается. Спасибо.",
+		"Admin Assistant\nSalary: $2600 a month\nJob description: our firm is looking for new job starters to file documents",
 		"https://jobs.example.com/17",
 		"Wir suchen ab sofort eine Fachkraft für unsere Buchhaltung in Teilzeit",
 	} {
 		found, refused := textparse.Read(text).FindNonOffer()
 		assert.False(t, refused, "%s: %v", text, found)
+		_, isResume := textparse.FindResume(text, defaults())
+		assert.False(t, isResume, text)
 	}
 }
 

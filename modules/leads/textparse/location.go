@@ -93,10 +93,17 @@ func (d *document) placeEnd(i int, s segment) int {
 	if state := end + len(", "); d.text.hasPrefix(end, ", ") && states.has(d.fold, state) && unicode.IsUpper(d.text[state]) && unicode.IsUpper(d.text[state+1]) && !roles.within(d.fold, i, end) {
 		return state + len("CA")
 	}
-	if _, regionEnd := regions.match(d.fold, end+len(", ")); regionEnd > 0 && d.text.hasPrefix(end, ", ") && regionEnd <= s.end && !roles.within(d.fold, i, end) && (oneOf("[(|:")(d.fold.before(i)) || d.fold.hasPrefix(i-len(" in "), " in ")) {
+	if _, regionEnd := places.match(d.fold, end+len(", ")); regionEnd > 0 && regionEnd <= s.end && d.mayBeTown(span{i, end}) {
 		return regionEnd
 	}
 	return 0
+}
+
+// mayBeTown reports whether words before a region stand as a town that we do not know would: "| Fairview, Ohio".
+func (d *document) mayBeTown(name span) bool {
+	i := name.start
+	return !d.russian && d.text.hasPrefix(name.end, ", ") && (oneOf("[(|:")(d.fold.before(i)) || d.fold.hasPrefix(i-len(" in "), " in ")) &&
+		!d.hasRole(name) && !formatNames.within(d.fold, i, name.end) && !tools.has(d.fold, i) && !notNames.has(d.fold, i)
 }
 
 // placesEnd passes over the rest of a list: «Москва, Казань или Минск».

@@ -9,18 +9,12 @@ var (
 
 	officeList  = `офис*|офіс*|office|offices|onsite|on site|hybrid|гибрид*|`
 	officeWords = newWordList(officeList)
-	placeCues   = newWordList(officeList + `работа в|работать в|работы в|релокац*|релокейт*|переезд*|локаци*|находит*|находим*|прожива*|живете|живешь|удаленно|удаленка|территори*|город|городе|г.|робота в|робота у|based|located|location*|relocat*|remote|remotely|reside|residing|living|live in|anywhere in|within|work in|work from|be from|candidates from|intern from|developer from|developers from|freelancer from`)
+	placeCues   = newWordList(officeList + `работа в|работать в|работы в|релокац*|релокейт*|переезд*|локаци*|находит*|находим*|прожива*|живете|живешь|удаленно|удаленка|территори*|город|городе|г.|робота в|робота у|based|located|location*|relocat*|remote|remotely|reside|residing|living|live in|anywhere in|within|work in|work from|hiring in|be from|candidates from|intern from|developer from|developers from|freelancer from`)
 	lawWords    = newWordList(`тк|гк|законодательств*|кодекс*|гражданств*|цб|минцифры|рынке|рынок|market`)
 	placeTails  = newWordList(`based|only|office|офис|гибрид|удален*|remote|hybrid|onsite|on site|time zone*|timezone*`)
 
 	states = newWordList(`al|ak|az|ar|ca|co|ct|dc|de|fl|ga|hi|ia|id|il|in|ks|ky|la|ma|md|me|mi|mn|mo|ms|mt|nc|nd|ne|nh|nj|nm|nv|ny|oh|ok|or|pa|ri|sc|sd|tn|tx|ut|va|vt|wa|wi|wv|wy|on|bc|ab|qc`)
 )
-
-const regionList = `alabama|arizona|arkansas|california|colorado|connecticut|delaware|florida|hawaii|idaho|illinois|indiana|iowa|kansas|kentucky|louisiana|maryland|massachusetts|michigan|minnesota|missouri|nebraska|nevada
-	new hampshire|new jersey|new mexico|north carolina|ohio|oklahoma|oregon|pennsylvania|south carolina|tennessee|texas|utah|vermont|virginia|wisconsin|ontario|quebec|alberta|british columbia`
-
-// regions follow the name of a town that we may not know.
-var regions = newWordList(regionList)
 
 // places holds each Russian and Ukrainian name in all its cases.
 var places = newWordList(declined(`Москва|Петербург|Санкт Петербург|Питер|Новосибирск|Екатеринбург|Казань|Новгород|Челябинск|Самара|Омск|Ростов|Уфа|Красноярск|Воронеж|Пермь|Волгоград|Краснодар|Саратов|Тюмень|Ижевск|Барнаул|Ульяновск|Иркутск|Хабаровск|Ярославль
@@ -35,7 +29,9 @@ var places = newWordList(declined(`Москва|Петербург|Санкт П
 	amsterdam|rotterdam|utrecht|brussels|london|manchester|cambridge|oxford|bristol|edinburgh|dublin|paris|lyon|lisbon|porto|barcelona|madrid|valencia|milan|rome|zurich|zürich|geneva|vienna|stockholm|oslo|copenhagen|helsinki|tallinn|riga|vilnius|budapest|bucharest|sofia|athens|istanbul|dubai|abu dhabi|riyadh|tel aviv
 	cairo|lagos|nairobi|cape town|bangalore|bengaluru|mumbai|delhi|hyderabad|pune|chennai|gurgaon|noida|singapore|bangkok|jakarta|manila|hong kong|shanghai|beijing|taipei|seoul|tokyo|sydney|melbourne|brisbane|auckland|toronto|vancouver|montreal|ottawa|calgary|mexico city|sao paulo|são paulo|buenos aires|bogota
 	new york|new york city|nyc|brooklyn|san francisco|sf|bay area|sf bay area|san francisco bay area|silicon valley|palo alto|mountain view|san jose|san mateo|menlo park|redwood city|sunnyvale|oakland|los angeles|san diego|seattle|portland|denver|boulder|austin|dallas|houston|chicago|boston|atlanta|miami|washington|philadelphia|pittsburgh|phoenix|salt lake city|minneapolis|detroit|nashville|raleigh
-	` + regionList + `|russia|belarus|kazakhstan|uzbekistan|kyrgyzstan|armenia|georgia|azerbaijan|moldova|ukraine|serbia|montenegro|cyprus|poland|czechia|czech republic|slovakia|slovenia|croatia|germany|netherlands|belgium|luxembourg|spain|portugal|france|italy|uk|united kingdom|england|scotland|ireland|switzerland
+	alabama|arizona|arkansas|california|colorado|connecticut|delaware|florida|hawaii|idaho|illinois|indiana|iowa|kansas|kentucky|louisiana|maryland|massachusetts|michigan|minnesota|missouri|nebraska|nevada
+	new hampshire|new jersey|new mexico|north carolina|ohio|oklahoma|oregon|pennsylvania|south carolina|tennessee|texas|utah|vermont|virginia|wisconsin|ontario|quebec|alberta|british columbia
+	russia|belarus|kazakhstan|uzbekistan|kyrgyzstan|armenia|georgia|azerbaijan|moldova|ukraine|serbia|montenegro|cyprus|poland|czechia|czech republic|slovakia|slovenia|croatia|germany|netherlands|belgium|luxembourg|spain|portugal|france|italy|uk|united kingdom|england|scotland|ireland|switzerland
 	sweden|norway|denmark|finland|estonia|latvia|lithuania|bulgaria|romania|hungary|austria|greece|malta|turkey|israel|uae|saudi arabia|egypt|nigeria|kenya|south africa|india|pakistan|thailand|indonesia|vietnam|philippines|malaysia|china|taiwan|japan|south korea|australia|new zealand|canada|mexico|brazil|argentina|colombia|chile
 	us|usa|u.s.|united states|europe|eu|emea|apac|latam|latin america|north america|south america|americas|asia|africa|cis`)
 

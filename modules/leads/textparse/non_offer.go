@@ -34,12 +34,33 @@ func (t *Text) FindNonOffer() (NonOffer, bool) {
 	found, weight := d.weighSigns(e)
 	switch {
 	case len(d.own) < len(d.segments), weight >= weightPlain, found.Kind == Vendor && weight >= weightStrong:
-	case weight > 0 && d.genre().notOffer <= -doubt*float64(weight-weightHint):
+	case weight > 0 && d.genre().notOffer <= e.doubt(found.Kind, weight):
 		return NonOffer{}, false // «вебинар» or «не знаю» in what is worded as an order
 	case weight == 0 && d.readsAsNonOffer(e):
-		return NonOffer{d.genre().kind, d.renderName(d.genre().sentence)}, true
+		found, weight = NonOffer{d.genre().kind, d.renderName(d.genre().sentence)}, weightHint
 	}
-	return found, weight > 0
+	if weight == 0 || weight < weightStrong && (found.Kind == Chat || found.Kind == News) && d.hasPricedHeadline() {
+		return NonOffer{}, false
+	}
+	return found, true
+}
+
+// doubt returns the odds of no offer up to which the model overrules a sign. Light signs need its
+// support where somebody may be asking for work, and the heavier they are the more they bear its dissent.
+func (e *evidence) doubt(kind Kind, weight int) float64 {
+	const perWeight = 1.1
+	switch {
+	case weight <= weightLikely && e.hiring.best >= weightLikely:
+		return 0.7
+	case weight <= weightLikely && kind == Vendor && e.vendor.sum <= weightPlain+weightHint:
+		return 0
+	}
+	return -perWeight * float64(weight-weightHint)
+}
+
+// hasPricedHeadline reports whether the first line ends in a sum, as a freelance board's does: «Парсер каталога - 3000 грн».
+func (d *document) hasPricedHeadline() bool {
+	return len(d.sums) > 0 && d.sums[0].rank > rankNotPay && d.text.at(d.sums[0].end) == '\n' && !slices.Contains(d.text[:d.sums[0].start], '\n')
 }
 
 // readsAsNonOffer adds the signs to the model's opinion. A vendor's post names a role, a stack and
@@ -76,8 +97,6 @@ const (
 	sureNonOffer = 1.1
 	// plainOffer is the leaning from which the model is not asked, which spares it most vacancies.
 	plainOffer = 2.5
-	// doubt is how much surer of an offer the model must be to overrule each sign heavier than a hint.
-	doubt = 1.1
 )
 
 // leaning puts the signs on the model's scale. It is negative for an offer.

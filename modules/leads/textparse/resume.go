@@ -58,7 +58,8 @@ func (d *document) findResume(markers []string) (marker string, found bool) {
 	for _, weight := range signs {
 		offer += weight
 	}
-	if firm+light <= max(offer, weightHint) {
+	const surelyOffer = -4 // "looking for job starters"
+	if firm+light <= max(offer, weightHint) || tags == 0 && best <= weightStrong && d.genre().notOffer < surelyOffer {
 		return "", false
 	}
 	return marker, true

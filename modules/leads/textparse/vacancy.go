@@ -68,8 +68,8 @@ func (d *document) isVacancy(markers []string) bool {
 	hire += d.weighPosition()
 	order := d.weighOrder()
 	// The wording decides where the markers are few, or as many on each side. It makes no vacancy without one.
-	const clear, perOdds = 5, 1.5
-	if lead := hire - order; hire == 0 || lead > clear || order == 0 && d.isRoleTitle() && (d.company().end > 0 || d.listsDuties()) || lead <= -weightPlain {
+	const clearLead, perOdds = 5, 1.5
+	if lead := hire - order; hire == 0 || lead > clearLead || order == 0 && d.isRoleTitle() && (d.company().end > 0 || d.listsDuties()) || lead <= -weightPlain {
 		return lead > 0
 	}
 	return float64(hire-order)+perOdds*d.genre().lasting > 0.5
