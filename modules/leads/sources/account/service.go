@@ -163,7 +163,7 @@ func asFault(err error) error {
 }
 
 // throttled gives its answer a Retry-After.
-type throttled struct { //nolint:errname // it only adds a hint to the error in it
+type throttled struct {
 	error
 	wait time.Duration
 }

@@ -133,7 +133,7 @@ func channelsOf(card *kanban.Card) map[string]bool {
 		}
 	}
 	channels := map[string]bool{}
-	for _, match := range reference.FindAllStringSubmatch(card.SourceMsg, -1) {
+	for _, match := range references(card.SourceMsg) {
 		name := strings.ToLower(match[2])
 		handle, isPage, isPost := "@"+name, match[1] != "", match[3] != ""
 		if isOwn := strings.EqualFold(name, card.Channel.Handle); isOwn || strings.HasSuffix(name, "bot") || slices.Contains(servicePaths, name) {
@@ -149,6 +149,16 @@ func channelsOf(card *kanban.Card) map[string]bool {
 		channels[origin] = true
 	}
 	return channels
+}
+
+// references tries the expression only on the few words that may match, since it is slow on whole posts.
+func references(text string) (matches [][]string) {
+	for word := range strings.FieldsSeq(text) {
+		if strings.ContainsAny(word, "@/") {
+			matches = append(matches, reference.FindAllStringSubmatch(word, -1)...)
+		}
+	}
+	return matches
 }
 
 // Hidden returns the channels that are never suggested.

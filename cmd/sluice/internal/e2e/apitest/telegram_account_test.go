@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"sluice/cmd/sluice/harness"
 	"sluice/cmd/sluice/internal/apptest"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/sources"
@@ -323,6 +324,37 @@ func TestAnAccountFollowsEditsAndDeletionsAndClosesGaps(t *testing.T) {
 			assert.Equal(t, 1, lab.count(`"RejectedItems"`), "the edit, and nothing that was read twice")
 		})
 	}
+}
+
+func TestNoPostOfAnAccountVanishes(t *testing.T) {
+	t.Parallel()
+	lab := newAccountLab(t)
+	chat := lab.telegram.Add(tgChat{Title: "Jobs", Kind: telegramtest.SmallGroup})
+	chat.Post(tgMessage{Text: paidVacancy(1, 100), Rich: true})
+	chat.Post(tgMessage{}) // a sticker
+	chat.Post(tgMessage{Unsupported: true})
+	lab.signIn()
+	source := lab.tick("Jobs")
+	assert.EqualValues(t, 2, lab.polled(source).PostsRead)
+	assert.Equal(t, paidVacancy(1, 100), lab.awaitCards(1)[0].SourceMsg)
+	rejects := lab.must(200, "GET /api/pipeline/rejected").list("items")
+	require.Len(t, rejects, 1)
+	assert.Contains(t, rejects[0]["reason"], "could not be read")
+
+	chat.Upgrade()
+	assert.Equal(t, "dialog_moved", lab.pollNow(source).LastError.Code)
+}
+
+func TestALoginOutlivesARotationOfTheMasterKey(t *testing.T) {
+	t.Parallel()
+	first := harness.NewMasterKey()
+	lab := newAccountLab(t, apptest.Settings{"SLUICE_MASTER_KEY": first})
+	lab.telegram.Add(tgChat{Title: "Jobs"})
+	lab.signIn()
+	require.NoError(t, lab.server.Stop())
+	lab.server = lab.server.StartNode(t, apptest.Settings{"SLUICE_MASTER_KEY": harness.NewMasterKey(), "SLUICE_PREVIOUS_MASTER_KEY": first})
+	lab.client = lab.on(lab.server)
+	assert.Len(t, lab.dialogs("").Items, 1)
 }
 
 func TestNewsOfAPostWaitsUntilThePostHasLeftTheQueue(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gotd/td/tg"
@@ -33,12 +34,14 @@ type Chat struct {
 	Archived      bool
 
 	server   *Server
-	messages []*tg.Message // oldest first
+	messages []*tg.Message  // oldest first
+	whole    map[int]string // the texts of rich messages
 	// log holds a channel's changes: the one at index i has the pts i+2. Those before logStart are forgotten.
 	log       []tg.UpdateClass
 	logStart  int
 	reads     int
 	isPrivate bool
+	upgrade   *tg.MessageService
 }
 
 // Message is a post to make.
@@ -51,6 +54,8 @@ type Message struct {
 	From, ForwardedFrom *Chat
 	// Unsupported makes it of a kind that is newer than the client.
 	Unsupported bool
+	// Rich makes it a rich message, of which the history holds only the first line.
+	Rich bool
 }
 
 func accessHash(id int64) int64 { return id*7919 + 1<<60 }
@@ -59,7 +64,7 @@ func accessHash(id int64) int64 { return id*7919 + 1<<60 }
 func (s *Server) Add(chat Chat) *Chat {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	chat.server, chat.ID = s, cmp.Or(chat.ID, int64(1000+len(s.chats)))
+	chat.server, chat.whole, chat.ID = s, map[int]string{}, cmp.Or(chat.ID, int64(1000+len(s.chats)))
 	s.chats = append(s.chats, &chat)
 	return &chat
 }
@@ -93,6 +98,11 @@ func (c *Chat) Post(post Message) int {
 	if post.Unsupported {
 		m.Media = &tg.MessageMediaUnsupported{}
 	}
+	if post.Rich {
+		start, _, _ := strings.Cut(post.Text, "\n")
+		m.Message, m.RichMessage, c.whole[m.ID] = "", richMessage(start), post.Text
+		m.RichMessage.Part = true
+	}
 	c.messages, c.log = append(c.messages, m), append(c.log, &tg.UpdateNewChannelMessage{Message: m})
 	return m.ID
 }
@@ -119,6 +129,13 @@ func (c *Chat) ForgetLog() {
 	c.server.mu.Lock()
 	defer c.server.mu.Unlock()
 	c.logStart = len(c.log)
+}
+
+// Upgrade ends a small group, as its becoming a supergroup does.
+func (c *Chat) Upgrade() {
+	c.server.mu.Lock()
+	defer c.server.mu.Unlock()
+	c.upgrade = &tg.MessageService{ID: c.server.lastID + 1, PeerID: c.peer(), Action: &tg.MessageActionChatMigrateTo{ChannelID: 1}}
 }
 
 // Expel takes the user's access away.

@@ -15,6 +15,19 @@ func (s *Server) addHistory() {
 		return s.history(&tg.MessagesGetHistoryRequest{Peer: r.Peer, OffsetID: r.OffsetID, OffsetDate: r.OffsetDate, AddOffset: r.AddOffset, Limit: r.Limit}, r.MsgID)
 	})
 	s.methods.OnUpdatesGetChannelDifference(s.difference)
+	s.methods.OnMessagesGetRichMessage(func(_ context.Context, r *tg.MessagesGetRichMessageRequest) (tg.MessagesMessagesClass, error) {
+		c, err := s.find(r.Peer)
+		if err != nil {
+			return nil, err
+		}
+		whole := *c.messages[slices.IndexFunc(c.messages, func(m *tg.Message) bool { return m.ID == r.ID })]
+		whole.RichMessage = richMessage(c.whole[r.ID])
+		return &tg.MessagesMessages{Messages: []tg.MessageClass{&whole}}, nil
+	})
+}
+
+func richMessage(text string) tg.RichMessage {
+	return tg.RichMessage{Blocks: []tg.PageBlockClass{&tg.PageBlockParagraph{Text: &tg.TextPlain{Text: text}}}}
 }
 
 // history follows Telegram's paging: of the messages, newest first, it gives Limit
@@ -38,6 +51,9 @@ func (s *Server) history(r *tg.MessagesGetHistoryRequest, topic int) (tg.Message
 	}
 	end := min(max(start+r.AddOffset+r.Limit, 0), len(all))
 	page := all[min(max(start+r.AddOffset, end-shortPage, 0), end):end]
+	if c.upgrade != nil && end <= shortPage && r.AddOffset < 0 && r.OffsetID <= c.upgrade.ID {
+		page = append([]tg.MessageClass{c.upgrade}, page...)
+	}
 	chats, users := s.entities()
 	if c.Kind == Channel || c.Kind == Supergroup {
 		return &tg.MessagesChannelMessages{Pts: len(c.log) + 1, Count: len(all), Messages: page, Chats: chats, Users: users}, nil

@@ -98,6 +98,7 @@ type message struct {
 	From          scalar   `json:"from"`
 	Signature     scalar   `json:"author"`
 	ForwardedFrom scalar   `json:"forwarded_from"`
+	ForwardedID   scalar   `json:"forwarded_from_id"`
 	Text          richText `json:"text"`
 	Rich          any      `json:"rich_message"`
 	Buttons       [][]struct {
@@ -124,6 +125,9 @@ func (m *message) post() (post pipeline.Post, err error) {
 		return post, nil
 	}
 	post = pipeline.Post{Text: text, Author: string(cmp.Or(m.Signature, m.ForwardedFrom, m.From))}
+	if strings.HasPrefix(string(m.ForwardedID), "channel") { // the name alone may be a person's
+		post.ForwardedFrom = string(m.ForwardedFrom)
+	}
 	if post.MsgID, err = parseID("id", string(m.ID)); err != nil {
 		return post, err
 	}

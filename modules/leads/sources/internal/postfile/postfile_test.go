@@ -36,6 +36,14 @@ func mustRead(t *testing.T, file string) []pipeline.Post {
 	return posts
 }
 
+func TestOnlyAChannelIsAnExportedPostsOrigin(t *testing.T) {
+	t.Parallel()
+	posts := mustRead(t, `{"name": "Chat", "type": "private_supergroup", "id": 1, "messages": [
+		{"id": 1, "text": "a", "forwarded_from": "Jobs", "forwarded_from_id": "channel9"},
+		{"id": 2, "text": "b", "forwarded_from": "Анна", "forwarded_from_id": "user5"}]}`)
+	assert.Equal(t, []string{"Jobs", ""}, []string{posts[0].ForwardedFrom, posts[1].ForwardedFrom})
+}
+
 func TestEverySpellingOfAFileGivesTheSamePosts(t *testing.T) {
 	t.Parallel()
 	want := []pipeline.Post{

@@ -74,6 +74,7 @@ func TestUpdatesBecomePosts(t *testing.T) {
 		{"из канала", "tg_gojobs", int64(900), int64(50), "Jobs", "", "https://t.me/GoJobs/900", true},
 		{"от человека", "tg_5_42", int64(6), int64(60), "Анна", "Пётр", "", true},
 	}, got)
+	assert.Equal(t, []string{"", "@GoJobs", ""}, []string{posts[2].ForwardedFrom, posts[3].ForwardedFrom, posts[4].ForwardedFrom})
 
 	again, _, _, err := bots.Updates(t.Context(), token, BotCursor{})
 	require.NoError(t, err)

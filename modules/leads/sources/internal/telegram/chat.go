@@ -28,6 +28,15 @@ func MembersLink(chatID, messageID int64) string {
 	return fmt.Sprintf("https://t.me/c/%d/%d", plainID(chatID), messageID)
 }
 
-func publicLink(handle string, messageID int64) string {
+// PublicLink leads to a post of a chat that has a handle.
+func PublicLink(handle string, messageID int64) string {
 	return fmt.Sprintf("https://t.me/%s/%d", handle, messageID)
+}
+
+// Origin names the channel that a post was forwarded from.
+func Origin(handle, title string) string {
+	if handle != "" {
+		return "@" + handle
+	}
+	return title
 }

@@ -17,8 +17,8 @@ var (
 	errNotHandle = &fetch.Error{Code: "bad_address", Permanent: true, Message: i18n.T(
 		"Это не ссылка на канал или ленту и не @имя", "This is neither a link to a channel or a feed, nor an @handle")}
 	errPrivate = &fetch.Error{Code: "private_channel", Permanent: true, Message: i18n.T(
-		"Это закрытый чат, у него нет публичной страницы. Добавьте в него бота или импортируйте экспорт чата",
-		"This is a private chat, which has no public page. Add a bot to it, or import an export of the chat")}
+		"Это закрытый чат, у него нет публичной страницы. Отметьте его в своём аккаунте Telegram, добавьте в него бота или импортируйте экспорт чата",
+		"This is a private chat, which has no public page. Tick it in your Telegram account, add a bot to it, or import an export of the chat")}
 	errFolder = &fetch.Error{Code: "folder_link", Permanent: true, Message: i18n.T(
 		"Папку можно открыть только в Telegram. Вставьте ссылки на её каналы", "A folder opens only in Telegram. Paste the links of its channels")}
 )

@@ -50,9 +50,9 @@ var ErrNoPosts = &fetch.Error{Code: "no_posts", Message: i18n.T(
 func errNoPage(handle string) error {
 	return &fetch.Error{Code: "no_public_page", Permanent: true, Message: i18n.T(
 		"У @%s нет публичной страницы: такого канала нет, его предпросмотр выключен или это группа, бот либо человек. "+
-			"Проверьте имя, добавьте в чат бота или импортируйте экспорт чата",
+			"Проверьте имя, отметьте чат в своём аккаунте Telegram, добавьте в него бота или импортируйте экспорт чата",
 		"@%s has no public page: there is no such channel, its preview is off, or it is a group, a bot or a person. "+
-			"Check the name, add a bot to the chat, or import an export of it").With(handle)}
+			"Check the name, tick the chat in your Telegram account, add a bot to it, or import an export of it").With(handle)}
 }
 
 func errBrokenPage(handle string, cause i18n.Text) error {
@@ -87,7 +87,7 @@ func ParsePage(handle string, source []byte) (page Page, err error) {
 			return Page{}, errBrokenPage(handle, i18n.T("у поста нет номера", "a post has no number"))
 		}
 		post := readWidget(widget)
-		post.DialogID, post.MsgID, post.Link = dialog, &id, publicLink(handle, id)
+		post.DialogID, post.MsgID, post.Link = dialog, &id, PublicLink(handle, id)
 		post.Channel = kanban.Channel{Name: cmp.Or(page.Title, handle), Handle: handle, Hue: markup.Hue(dialog)}
 		page.Messages = append(page.Messages, post)
 	}
@@ -117,6 +117,11 @@ func readWidget(widget *goquery.Selection) (post pipeline.Post) {
 	forwarded := widget.Find("a.tgme_widget_message_forwarded_from_name").AttrOr("href", "")
 	if handle, ok := strings.CutPrefix(forwarded, "https://t.me/"); ok && handle != "" && !strings.ContainsAny(handle, "/?+ ") {
 		post.Author = firstText(widget, ".tgme_widget_message_forwarded_from_name") + " @" + handle
+	} else if channel, _, isPost := strings.Cut(handle, "/"); ok && isPost {
+		if !handleForm.MatchString(channel) { // a private one's is t.me/c/…
+			channel = ""
+		}
+		post.ForwardedFrom = Origin(channel, firstText(widget, ".tgme_widget_message_forwarded_from_name"))
 	}
 	return post
 }

@@ -77,13 +77,15 @@ func TestAMirrorThatIgnoresBeforeEndsTheWalk(t *testing.T) {
 	assert.Zero(t, cursor.Before)
 }
 
-func TestAForwardedPersonIsTheAuthor(t *testing.T) {
+func TestAForwardedPersonIsTheAuthorAndAChannelTheOrigin(t *testing.T) {
 	t.Parallel()
-	for address, want := range map[string]string{"https://t.me/anna_hr": "Анна @anna_hr", "https://t.me/jobs/12": "Анна"} {
+	for address, want := range map[string][2]string{
+		"https://t.me/anna_hr": {"Анна @anna_hr", ""}, "https://t.me/jobs/12": {"Анна", "@jobs"}, "https://t.me/c/77/12": {"Анна", "Анна"},
+	} {
 		page, err := ParsePage("gojobs", []byte(`<div class="tgme_widget_message" data-post="gojobs/1">
 			<a class="tgme_widget_message_forwarded_from_name" href="`+address+`">Анна</a><div class="tgme_widget_message_text">text</div></div>`))
 		require.NoError(t, err)
-		assert.Equal(t, want, page.Messages[0].Author)
+		assert.Equal(t, want, [2]string{page.Messages[0].Author, page.Messages[0].ForwardedFrom})
 	}
 }
 

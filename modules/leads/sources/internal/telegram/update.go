@@ -32,9 +32,9 @@ type message struct {
 	Signature       string   `json:"author_signature"`
 	Origin          *origin  `json:"forward_origin"`
 	Text            string   `json:"text"`
-	Entities        []entity `json:"entities"`
+	Entities        []Entity `json:"entities"`
 	Caption         string   `json:"caption"`
-	CaptionEntities []entity `json:"caption_entities"`
+	CaptionEntities []Entity `json:"caption_entities"`
 	Rich            any      `json:"rich_message"`
 	ReplyMarkup     struct {
 		Rows [][]struct {
@@ -65,8 +65,8 @@ type peer struct {
 	LastName  string `json:"last_name"`
 }
 
-// entity marks a part of a text, counted in UTF-16 code units.
-type entity struct {
+// Entity marks a part of a text, counted in UTF-16 code units.
+type Entity struct {
 	Offset int    `json:"offset"`
 	Length int    `json:"length"`
 	URL    string `json:"url"`
@@ -95,6 +95,11 @@ func (u update) post(botID string) (post pipeline.Post) {
 		return post // a command, such as /start
 	}
 	post.Text, post.Author = m.text(), m.author()
+	if o := m.Origin; o != nil {
+		if from := cmp.Or(o.Channel, o.SenderChat); from.ID != chat.ID {
+			post.ForwardedFrom = Origin(from.Username, from.Title)
+		}
+	}
 
 	// What a person hands to the bot is wanted however old it is, and belongs to the channel that it came from.
 	if isDirect && m.Origin != nil {
@@ -108,7 +113,7 @@ func (u update) post(botID string) (post pipeline.Post) {
 	case chat.Type == "private" || chat.Type == "group": // each bot has its own numbers for these chats' messages
 		post.DialogID = DialogOfID(chat.ID) + "_" + botID
 	case chat.Username != "":
-		post.DialogID, post.Link, post.Channel.Handle = DialogOfHandle(chat.Username), publicLink(chat.Username, id), chat.Username
+		post.DialogID, post.Link, post.Channel.Handle = DialogOfHandle(chat.Username), PublicLink(chat.Username, id), chat.Username
 	default:
 		post.DialogID, post.Link = DialogOfID(chat.ID), MembersLink(chat.ID, id)
 	}
@@ -133,12 +138,13 @@ func (m *message) text() string {
 	for _, button := range slices.Concat(m.ReplyMarkup.Rows...) {
 		buttons = append(buttons, markup.Button{Label: button.Text, Address: button.URL})
 	}
-	return markup.Text(withLinks(m.Text, m.Entities)+withLinks(m.Caption, m.CaptionEntities), m.Rich, buttons)
+	return markup.Text(WithLinks(m.Text, m.Entities)+WithLinks(m.Caption, m.CaptionEntities), m.Rich, buttons)
 }
 
-func withLinks(text string, entities []entity) string {
+// WithLinks writes out the links that are hidden behind a text's words.
+func WithLinks(text string, entities []Entity) string {
 	units := utf16.Encode([]rune(text))
-	slices.SortStableFunc(entities, func(a, b entity) int { return cmp.Compare(a.Offset, b.Offset) })
+	slices.SortStableFunc(entities, func(a, b Entity) int { return cmp.Compare(a.Offset, b.Offset) })
 
 	var linked strings.Builder
 	done := 0

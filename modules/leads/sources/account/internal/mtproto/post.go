@@ -32,6 +32,9 @@ func (c *Cursor) post(m *tg.Message, known directory) pipeline.Post {
 		Text: textOf(m, known), DialogID: c.DialogID, MsgID: &id, MsgAt: time.Unix(int64(m.Date), 0),
 		Channel: kanban.Channel{Name: d.Name(), Hue: markup.Hue(c.DialogID)}, Author: authorOf(m, known),
 	}
+	if _, isNewer := m.Media.(*tg.MessageMediaUnsupported); post.Text == "" && (isNewer || len(m.RichMessage.Blocks) > 0) {
+		post.Text = pipeline.Unreadable
+	}
 	if d.Peer.Kind == peerChannel {
 		if post.Link = telegram.MembersLink(d.Peer.ID, id); d.Handle != "" {
 			post.Link, post.Channel.Handle = telegram.PublicLink(d.Handle, id), d.Handle
