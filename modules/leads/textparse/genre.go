@@ -46,7 +46,7 @@ func (s scores) chances() scores {
 	return s
 }
 
-// genreWeights are learned from the examples when they are first needed, in under 0.1 s.
+// genreWeights are learned from the examples once, when they are first needed.
 var genreWeights func() map[uint32]*scores
 
 // The examples are read as documents, which use the weights: Go allows that cycle only here.
