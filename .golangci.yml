@@ -56,9 +56,14 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/accounts, sluice/modules/messaging/aws]
           deny: [{ pkg: sluice/, desc: imports point down the rows of a wing }]
         actions:
-          files: ["**/modules/messaging/{sqs,sts}/**", "!$test"]
+          files: ["**/modules/messaging/{sqs,sns,sts}/**", "!$test"]
           list-mode: lax
-          allow: [sluice/modules/platform, sluice/modules/accounts, sluice/modules/messaging/aws, sluice/modules/messaging/queue]
+          allow: [sluice/modules/platform, sluice/modules/accounts, sluice/modules/messaging/aws, sluice/modules/messaging/topic, sluice/modules/messaging/queue]
+          deny: [{ pkg: sluice/, desc: imports point down the rows of a wing }]
+        above-queue:
+          files: ["**/modules/messaging/{topic,push,monitor}/**", "!$test"]
+          list-mode: lax
+          allow: [sluice/modules/platform, sluice/modules/accounts, sluice/modules/messaging/topic, sluice/modules/messaging/push, sluice/modules/messaging/monitor, sluice/modules/messaging/queue, sluice/modules/messaging/policy]
           deny: [{ pkg: sluice/, desc: imports point down the rows of a wing }]
         engine:
           files: ["**/modules/messaging/queue/internal/engine/**", "!$test"]
@@ -91,9 +96,9 @@ linters:
           allow: [sluice/modules/platform, sluice/modules/accounts, sluice/modules/leads/settings, sluice/modules/leads/rates, sluice/modules/leads/textparse]
           deny: [{ pkg: sluice/, desc: imports point down the rows of a wing }]
         pure:
-          files: ["**/modules/leads/textparse/**", "**/modules/messaging/policy/**"]
+          files: ["**/modules/leads/textparse/**", "**/modules/messaging/policy/**", "**/modules/messaging/topic/filter/**"]
           list-mode: lax
-          allow: [sluice/modules/leads/textparse, sluice/modules/messaging/policy]
+          allow: [sluice/modules/leads/textparse, sluice/modules/messaging/policy, sluice/modules/messaging/topic/filter]
           deny: [{ pkg: sluice/, desc: this package is pure }]
         accounts:
           files: ["**/modules/accounts/**"]
@@ -142,7 +147,7 @@ linters:
     paths: [node_modules]
     rules:
       - { path: _test\.go, linters: [gosec, unparam] }
-      - { path: modules/messaging/sqs/, linters: [unparam], text: '\.run - result 0' } # an interface fixes the signature
+      - { path: modules/messaging/s[qn]s/, linters: [unparam], text: '\.run - result 0' } # an interface fixes the signature
 
 formatters:
   enable: [gofmt, goimports]

@@ -96,6 +96,27 @@ sql:
         out: modules/leads/sources/internal/db
   - engine: postgresql
     schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/messaging/topic
+    gen:
+      go:
+        <<: *go
+        out: modules/messaging/topic/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/messaging/push
+    gen:
+      go:
+        <<: *go
+        out: modules/messaging/push/internal/db
+  - engine: postgresql
+    schema: [migrations/control, migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/messaging/monitor
+    gen:
+      go:
+        <<: *go
+        out: modules/messaging/monitor/internal/db
+  - engine: postgresql
+    schema: [migrations/tenant, sql/tenant_schema.sql]
     queries: sql/messaging/queue
     gen:
       go:

@@ -37,3 +37,8 @@ ALTER TABLE "WaitingCopies" SET SCHEMA tenant;
 ALTER TABLE "TelegramAccounts" SET SCHEMA tenant;
 ALTER TABLE "CardReposts" SET SCHEMA tenant;
 ALTER TABLE "HiddenSuggestions" SET SCHEMA tenant;
+ALTER TABLE "Topics" SET SCHEMA tenant;
+ALTER TABLE "Subscriptions" SET SCHEMA tenant;
+ALTER TABLE "TopicDeduplications" SET SCHEMA tenant;
+ALTER TABLE "Pushes" SET SCHEMA tenant;
+ALTER TABLE "Alarms" SET SCHEMA tenant;

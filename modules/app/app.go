@@ -25,8 +25,11 @@ import (
 	"sluice/modules/leads/sources"
 	"sluice/modules/leads/sources/account"
 	"sluice/modules/messaging/aws"
+	"sluice/modules/messaging/monitor"
+	"sluice/modules/messaging/push"
 	"sluice/modules/messaging/queue"
 	"sluice/modules/messaging/schemas"
+	"sluice/modules/messaging/topic"
 	"sluice/modules/platform/config"
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/ingress"
@@ -71,6 +74,9 @@ type App struct {
 	Billing  *billing.Meter
 	Schemas  *schemas.Registry
 	Queues   *queue.Service
+	Topics   *topic.Service
+	Push     *push.Service
+	Monitor  *monitor.Service
 	Settings *settings.Service
 	Kanban   *kanban.Service
 	Pipeline *pipeline.Service

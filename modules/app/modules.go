@@ -11,14 +11,8 @@ import (
 	"sluice/modules/accounts/identity"
 	identityapi "sluice/modules/accounts/identity/api"
 	"sluice/modules/accounts/identity/outside"
-	"sluice/modules/leads/textparse"
-	"sluice/modules/messaging/aws"
 	"sluice/modules/messaging/console"
-	"sluice/modules/messaging/queue"
-	"sluice/modules/messaging/schemas"
 	schemasapi "sluice/modules/messaging/schemas/api"
-	"sluice/modules/messaging/sqs"
-	"sluice/modules/messaging/sts"
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/jobs"
@@ -37,7 +31,6 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.onStop(func() error { a.Identity.Stop(); return nil })
 
 	a.Billing = billing.New(db, a.logger, a.tracer)
-	a.Billing.Start()
 	a.onStopWithin(a.Billing.Stop)
 
 	if a.jobs, err = jobs.New(db, a.logger); err != nil {
@@ -48,13 +41,8 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.guard.Proxy, a.guard.ConnectTimeout = a.config.OutboundProxy, a.config.OutboundConnectTimeout
 	a.sender = notify.NewSender(notify.Config{TelegramURL: a.config.TelegramAPIURL, TelegramProxy: a.config.TelegramProxy, Guard: a.guard})
 	a.onStop(func() error { a.sender.Close(); return nil })
-	a.Schemas = schemas.New(db)
-	a.onStop(func() error { a.Schemas.Close(); return nil })
-	a.Queues = queue.New(queue.Config{
-		DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Schemas: a.Schemas, Accounts: a.Identity,
-		Logger: a.logger, MaxPolls: a.port.MaxConnections() / 2, SlowPoll: a.slowPoll, Reserve: httpserver.Reserve,
-	})
-	a.onStop(func() error { a.Queues.Close(); return nil })
+	a.joinMessaging(ctx)
+	a.Billing.Start()
 	a.joinPipeline(ctx)
 	a.joinSources()
 
@@ -64,10 +52,8 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	}
 	a.onStopWithin(a.jobs.Stop)
 
-	wire := aws.NewHandler(aws.Config{Keys: a.Identity, TrustedProxies: a.config.TrustedProxies, Logger: a.logger, Metrics: a.metrics},
-		sqs.New(sqs.Config{Queues: a.Queues, Usage: a.Billing, Operations: a.operations, PublicURL: a.config.PublicURL}), sts.New())
 	api, err := a.newAPI()
-	return httpserver.Routes{API: api, Web: web.Handler(), SQS: wire, Ping: db.Ping}, err
+	return httpserver.Routes{API: api, Web: web.Handler(), SQS: a.newWire(), Ping: db.Ping}, err
 }
 
 // newAPI mounts the modules' routes under /api and /admin.
@@ -86,17 +72,15 @@ func (a *App) newAPI() (http.Handler, error) {
 	}, a.logger)
 	a.onStop(func() error { verifier.Close(); return nil })
 
-	sections := append([]httpapi.Section{billingapi.Section(a.Billing), console.Section(a.Queues)}, a.pipelineSections()...)
+	sections := append([]httpapi.Section{billingapi.Section(a.Billing)}, console.Sections(a.consoleConfig())...)
+	sections = append(sections, a.pipelineSections()...)
 	sections = append(sections, a.sourceSections()...)
 	auditLog := audit.New(a.Database.DB)
 	sections = append(sections, schemasapi.Section(a.Schemas))
 	routes := identityapi.Register(api, a.Identity, verifier, append(sections, auditapi.Section(auditLog))...)
 	auditapi.Register(routes, api.Operator, auditLog)
 	billingapi.Register(routes, api.Operator, a.Billing)
-	console.Register(routes, console.Config{
-		Queues: a.Queues, Meter: a.Billing, Schemas: a.Schemas, Cleaner: a.cleaner, Labels: a.metrics.Labels,
-		MaskContacts: func(texts ...*string) { textparse.MaskContacts(nil, texts...) },
-	})
+	console.Register(routes, a.consoleConfig())
 	schemasapi.Register(routes.Member.WithCleaner(a.cleaner), a.Schemas)
 	a.addPipelineRoutes(routes)
 	a.addSourceRoutes(routes)
@@ -105,6 +89,7 @@ func (a *App) newAPI() (http.Handler, error) {
 
 func (a *App) endLongPolls() {
 	if a.Queues != nil { // a start can fail before there are any
+		a.Push.Drain()
 		a.Queues.EndPolls()
 		a.Pipeline.EndWatches()
 	}

@@ -30,7 +30,9 @@ func (m *Meter) drainInbox(ctx context.Context) error {
 				addLine(&batch, row.TenantID, line{
 					hour: row.Hour.Unix() / secondsPerHour, action: "SendMessage", requests: row.Sends, messages: row.Sends, bytes: row.Bytes,
 				})
-				taken += row.Sends
+				if taken += row.Sends; row.QueueID != nil {
+					tx.AfterCommit(func() { m.OnSQLSends(row.TenantID, *row.QueueID, row.Sends) })
+				}
 			}
 			more = taken == inboxBatch
 			return db.New(tx).UsageAdd(ctx, batch)

@@ -22,6 +22,9 @@ const secondsPerHour = int64(time.Hour / time.Second)
 
 // Meter records and reports usage. It is safe for concurrent use.
 type Meter struct {
+	// OnSQLSends is told of the messages that applications have sent to a queue in SQL. Set it before [Meter.Start].
+	OnSQLSends func(tenantID uuid.UUID, queueID, count int64)
+
 	control *postgres.Control
 	logger  *slog.Logger
 	tracer  *telemetry.Tracer
@@ -55,6 +58,7 @@ type line struct {
 // New returns a meter that records at once, and writes after [Meter.Start].
 func New(database *postgres.DB, logger *slog.Logger, tracer *telemetry.Tracer) *Meter {
 	m := &Meter{control: database.Control(), logger: logger, tracer: tracer, now: time.Now, writerID: uuid.New()}
+	m.OnSQLSends = func(uuid.UUID, int64, int64) {}
 	m.lifetime, m.stop = context.WithCancel(context.Background())
 	return m
 }

@@ -82,6 +82,14 @@ func (c *Caller) Through(scope *postgres.Scope) httpapi.Caller {
 	return &caller
 }
 
+// NeedAdmin refuses a caller who lacks the role.
+func (c *Caller) NeedAdmin() error {
+	if c.Roles.Has(RoleAdmin) {
+		return nil
+	}
+	return forbidden(i18n.T("Для этого нужна роль %s.", "This needs the role %s.").With(RoleAdmin))
+}
+
 // CallerFrom returns the caller of a request to a route that needs a login.
 func CallerFrom(ctx context.Context) *Caller { return httpapi.CallerFrom(ctx).(*Caller) }
 

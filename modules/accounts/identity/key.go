@@ -205,7 +205,7 @@ func (s *Service) RevokeKey(ctx context.Context, caller *Caller, accessKey strin
 		}
 		s.invalidateKeys(tx, tenant.ID)
 		audit.Record(tx, caller.Actor(), audit.Act{Tenant: tenant.ID, Action: "key.revoke", Target: accessKey})
-		if !Roles(revoked.Roles).manages() || revoked.ExpiresAt != nil || caller.Method == ByOperator || caller.Method == ByToken {
+		if !Roles(revoked.Roles).Manages() || revoked.ExpiresAt != nil || caller.Method == ByOperator || caller.Method == ByToken {
 			return nil
 		}
 		if keys, err := q.AccessKeyCountAdmins(ctx, tenant.ID); err != nil || keys > 0 {

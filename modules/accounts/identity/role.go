@@ -27,8 +27,8 @@ func (r Roles) Covers(others Roles) bool {
 	return !slices.ContainsFunc(others, func(role string) bool { return !r.Has(role) })
 }
 
-// manages reports whether the holder can change the tenant's keys and users.
-func (r Roles) manages() bool { return r.Has(RoleAdmin) && !r.Has(RoleReadOnly) }
+// Manages reports whether the holder can change the tenant's keys and users.
+func (r Roles) Manages() bool { return r.Has(RoleAdmin) && !r.Has(RoleReadOnly) }
 
 // widens reports whether r allows anything that before does not.
 func (r Roles) widens(before Roles) bool {

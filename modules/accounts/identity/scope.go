@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"sluice/modules/platform/i18n"
 )
@@ -36,6 +37,14 @@ func (s *Scope) Matches(queue string) bool {
 		matched, _ := path.Match(pattern, queue) // a pattern is checked when its key is made
 		return matched
 	})
+}
+
+// LikePatterns returns the scope's names as patterns for SQL's LIKE.
+func (s *Scope) LikePatterns() []string {
+	if s == nil {
+		return []string{"%"}
+	}
+	return strings.Fields(strings.NewReplacer("*", "%", "_", `\_`).Replace(strings.Join(s.Queues, " ")))
 }
 
 // Allows reports whether the action is among the scope's.

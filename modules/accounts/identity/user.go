@@ -141,7 +141,7 @@ func (s *Service) changeUser(ctx context.Context, caller *Caller, id uuid.UUID, 
 			return err
 		}
 		audit.Record(tx, by, audit.Act{Tenant: tenant.ID, Action: action, Target: user.Login, Details: map[string]any{"roles": user.Roles}})
-		if !Roles(row.Roles).manages() {
+		if !Roles(row.Roles).Manages() {
 			return nil
 		}
 		return keepAnAdminUser(ctx, q, tenant.ID)

@@ -19,6 +19,8 @@ type Service struct {
 	Name      string // in a signature's scope
 	Namespace string // of the Query protocol's answers
 	Actions   []Action
+	// Errors, by the code of their fault, are those that it names otherwise than SQS does.
+	Errors map[string]ErrorShape
 	// Serve calls [Call.Decode] first and [Call.Finish] last. The call is a value so that the service's own can embed it.
 	Serve func(context.Context, Call)
 }
@@ -30,6 +32,9 @@ type Action struct {
 	Effect   Effect
 	RootOnly bool // the Query protocol refuses it on any path but /
 }
+
+// NewInput is the NewInput of an action whose input is a T.
+func NewInput[T any]() any { return new(T) }
 
 // Effect is what an action changes.
 type Effect int
@@ -81,8 +86,20 @@ func (c *Call) Decode() (any, error) {
 	return input, err
 }
 
-// Result is an encoded output.
-type Result struct {
+// BaseURL is where the caller reaches this server: the public URL, or else the request's
+// host, with https only if this server ends the TLS connection.
+func (c *Call) BaseURL() string {
+	switch {
+	case c.handler.config.PublicURL != "":
+		return c.handler.config.PublicURL
+	case c.Request.TLS != nil:
+		return "https://" + c.Request.Host
+	}
+	return "http://" + c.Request.Host
+}
+
+// result is an encoded output.
+type result struct {
 	RequestID string `json:"requestId"`
 	Body      []byte `json:"body"`
 }
@@ -91,15 +108,15 @@ type Result struct {
 func (c *Call) Answer(output any) error {
 	body := getBuffer()
 	defer putBuffer(body)
-	result, err := c.Encode(body, output)
+	encoded, err := c.encode(body, output)
 	if err == nil {
-		c.Write(result)
+		c.write(encoded)
 	}
 	return err
 }
 
-// Encode is the first half of [Call.Answer]. The result shares the memory of dst.
-func (c *Call) Encode(dst *bytes.Buffer, output any) (Result, error) {
+// encode is the first half of [Call.Answer]. The result shares the memory of dst.
+func (c *Call) encode(dst *bytes.Buffer, output any) (result, error) {
 	requestID := uuid.NewString()
 	if c.Bytes > maxPooledBytes && c.Action.Effect != AddsMessages {
 		// Measured first: a buffer that doubles its way to many megabytes takes three times as much.
@@ -108,14 +125,14 @@ func (c *Call) Encode(dst *bytes.Buffer, output any) (Result, error) {
 		dst.Grow(int(size + size/4))                                                    // the JSON encoder keeps a quarter free
 	}
 	if err := c.Protocol.EncodeResult(dst, c.service, c.Action.Name, requestID, output); err != nil {
-		return Result{}, fmt.Errorf("encode the answer: %w", err)
+		return result{}, fmt.Errorf("encode the answer: %w", err)
 	}
-	return Result{requestID, dst.Bytes()}, nil
+	return result{requestID, dst.Bytes()}, nil
 }
 
-// Write is the second half of [Call.Answer].
-func (c *Call) Write(result Result) {
-	write(c.Writer, c.Protocol, http.StatusOK, result.RequestID, result.Body)
+// write is the second half of [Call.Answer].
+func (c *Call) write(encoded result) {
+	write(c.Writer, c.Protocol, http.StatusOK, encoded.RequestID, encoded.Body)
 }
 
 // Finish counts the call, and answers with its error if it has one.
@@ -139,11 +156,11 @@ func (c *Call) Finish(ctx context.Context, err error) {
 // Explain turns an error into what the client is told, and logs the ones that
 // are the server's own.
 func (c *Call) Explain(ctx context.Context, err error) Failure {
-	h, action, told := c.handler, c.Action.Name, Describe(err)
+	h, action, told := c.handler, c.Action.Name, c.service.describe(err)
 	switch {
 	case told.SenderFault():
 	case ctx.Err() != nil: // the client hung up, and nothing is broken
-		return Describe(errUnavailable)
+		return c.service.describe(errUnavailable)
 	case told.Status == http.StatusServiceUnavailable: // in an outage, that is every request
 		h.outageLog.Do(func() { h.config.Logger.WarnContext(ctx, "cannot serve SQS requests", "action", action, "error", err) })
 	default:

@@ -50,8 +50,8 @@ type Pairs[V any] []Pair[V]
 
 // Pair is an item of [Pairs].
 type Pair[V any] struct {
-	Name  string `query:"Key"` // as tags call it
-	Value V
+	Name  string `query:"Key key"` // as tags call it, and SNS's maps
+	Value V      `query:"value"`
 }
 
 // UnmarshalJSONFrom implements [json.UnmarshalerFrom].

@@ -38,58 +38,59 @@ const (
 	maxMessageLength = 1024
 )
 
-// errorShape is how one error looks on the wire. SDKs choose the exception's
+// ErrorShape is how one error looks on the wire. SDKs choose the exception's
 // class by jsonType, and show code, which is the Query protocol's name for it.
-type errorShape struct {
+type ErrorShape struct {
 	jsonType string
 	Code     string
 	Status   int
 }
 
 // errorShapes is keyed by the code of a [fault.Error].
-var errorShapes = map[string]errorShape{
+var errorShapes = map[string]ErrorShape{
 	"QueueDoesNotExist":         {"QueueDoesNotExist", legacyPrefix + "NonExistentQueue", http.StatusBadRequest},
 	"QueueNameExists":           {"QueueNameExists", "QueueAlreadyExists", http.StatusBadRequest},
 	"QueueDeletedRecently":      legacyShape("QueueDeletedRecently", http.StatusBadRequest),
 	"PurgeQueueInProgress":      legacyShape("PurgeQueueInProgress", http.StatusForbidden),
-	"OverLimit":                 plainShape("OverLimit", http.StatusForbidden),
-	"InvalidAttributeName":      plainShape("InvalidAttributeName", http.StatusBadRequest),
-	"InvalidAttributeValue":     plainShape("InvalidAttributeValue", http.StatusBadRequest),
-	"InvalidMessageContents":    plainShape("InvalidMessageContents", http.StatusBadRequest),
-	"ReceiptHandleIsInvalid":    plainShape("ReceiptHandleIsInvalid", http.StatusNotFound),
-	"ResourceNotFoundException": plainShape("ResourceNotFoundException", http.StatusNotFound),
+	"OverLimit":                 PlainShape("OverLimit", http.StatusForbidden),
+	"InvalidAttributeName":      PlainShape("InvalidAttributeName", http.StatusBadRequest),
+	"InvalidAttributeValue":     PlainShape("InvalidAttributeValue", http.StatusBadRequest),
+	"InvalidMessageContents":    PlainShape("InvalidMessageContents", http.StatusBadRequest),
+	"ReceiptHandleIsInvalid":    PlainShape("ReceiptHandleIsInvalid", http.StatusNotFound),
+	"ResourceNotFoundException": PlainShape("ResourceNotFoundException", http.StatusNotFound),
 
-	operation.CodeConflict: plainShape(operation.CodeConflict, http.StatusConflict),
+	operation.CodeConflict: PlainShape(operation.CodeConflict, http.StatusConflict),
 
 	codeBatchTooLong:       legacyShape(codeBatchTooLong, http.StatusBadRequest),
 	codeInvalidParameter:   {"InvalidParameterValueException", codeInvalidParameter, http.StatusBadRequest},
 	codeMissingParameter:   {"MissingRequiredParameterException", codeMissingParameter, http.StatusBadRequest},
 	codeAccessDenied:       {"AccessDeniedException", "AccessDenied", http.StatusForbidden},
 	codeInvalidAction:      {"UnknownOperationException", codeInvalidAction, http.StatusBadRequest},
-	codeNoAction:           plainShape(codeNoAction, http.StatusNotFound),
+	codeNoAction:           PlainShape(codeNoAction, http.StatusNotFound),
 	codeMalformedInput:     {"SerializationException", codeMalformedInput, http.StatusBadRequest},
 	codeEmptyBatch:         legacyShape(codeEmptyBatch, http.StatusBadRequest),
 	codeTooManyEntries:     legacyShape(codeTooManyEntries, http.StatusBadRequest),
 	codeInvalidEntryID:     legacyShape(codeInvalidEntryID, http.StatusBadRequest),
 	codeRepeatedEntryID:    legacyShape(codeRepeatedEntryID, http.StatusBadRequest),
-	codeUnsigned:           plainShape(codeUnsigned, http.StatusForbidden),
-	codeUnknownKey:         plainShape(codeUnknownKey, http.StatusForbidden),
-	codeBadSignature:       plainShape(codeBadSignature, http.StatusForbidden),
-	codeThrottled:          plainShape(codeThrottled, http.StatusForbidden),
-	codeInternalFailure:    plainShape(codeInternalFailure, http.StatusInternalServerError),
-	codeServiceUnavailable: plainShape(codeServiceUnavailable, http.StatusServiceUnavailable),
+	codeUnsigned:           PlainShape(codeUnsigned, http.StatusForbidden),
+	codeUnknownKey:         PlainShape(codeUnknownKey, http.StatusForbidden),
+	codeBadSignature:       PlainShape(codeBadSignature, http.StatusForbidden),
+	codeThrottled:          PlainShape(codeThrottled, http.StatusForbidden),
+	codeInternalFailure:    PlainShape(codeInternalFailure, http.StatusInternalServerError),
+	codeServiceUnavailable: PlainShape(codeServiceUnavailable, http.StatusServiceUnavailable),
 }
 
-func plainShape(name string, status int) errorShape { return errorShape{name, name, status} }
+// PlainShape is an error with one name in every protocol.
+func PlainShape(name string, status int) ErrorShape { return ErrorShape{name, name, status} }
 
-func legacyShape(name string, status int) errorShape {
-	return errorShape{name, legacyPrefix + name, status}
+func legacyShape(name string, status int) ErrorShape {
+	return ErrorShape{name, legacyPrefix + name, status}
 }
 
 // SenderFault says whether the client is to blame.
-func (s errorShape) SenderFault() bool { return s.Status < http.StatusInternalServerError }
+func (s ErrorShape) SenderFault() bool { return s.Status < http.StatusInternalServerError }
 
-func (s errorShape) party() string {
+func (s ErrorShape) party() string {
 	if s.SenderFault() {
 		return "Sender"
 	}
@@ -98,15 +99,32 @@ func (s errorShape) party() string {
 
 // Failure is an error as the client sees it.
 type Failure struct {
-	errorShape
+	ErrorShape
 
 	Message string
+
+	namespace string // of the service, if it is known
 }
 
 // Describe hides the text of any error that was not written for the client.
-func Describe(err error) Failure {
+func Describe(err error) Failure { return describe(err, nil) }
+
+// describe is [Describe] in the service's words. The service is nil until a request has named one.
+func (s *Service) describe(err error) Failure {
+	if s == nil {
+		return Describe(err)
+	}
+	told := describe(err, s.Errors)
+	told.namespace = s.Namespace
+	return told
+}
+
+func describe(err error, own map[string]ErrorShape) Failure {
 	known := fault.From(err)
-	shape, ok := errorShapes[known.Code]
+	shape, ok := own[known.Code]
+	if !ok {
+		shape, ok = errorShapes[known.Code]
+	}
 	switch {
 	case known.Kind == fault.Unavailable:
 		shape = errorShapes[codeServiceUnavailable]
@@ -115,13 +133,13 @@ func Describe(err error) Failure {
 	case known.Kind == fault.Unauthenticated && !ok: // the key has expired, or its tenant was deleted under the request
 		shape = errorShapes[codeUnknownKey]
 	case known.Kind == fault.Internal || !ok:
-		return Failure{errorShapes[codeInternalFailure], "The request failed because of an internal error."}
+		return Failure{ErrorShape: errorShapes[codeInternalFailure], Message: "The request failed because of an internal error."}
 	}
 	message := known.Message
 	if len(message) > maxMessageLength {
 		message = strings.ToValidUTF8(message[:maxMessageLength], "") + "…"
 	}
-	return Failure{shape, message}
+	return Failure{ErrorShape: shape, Message: message}
 }
 
 var (

@@ -135,8 +135,8 @@ func (f form) decode(target any) error {
 	return nil
 }
 
-// decodeStruct finds each field under its JSON name, and under its query tag if
-// it has one. Lists are singular there, but some clients use the plural.
+// decodeStruct finds each field under its JSON name, and under those in its
+// query tag. Lists are singular there, but some clients use the plural.
 func (f form) decodeStruct(target reflect.Value) error {
 	for field, value := range target.Fields() {
 		if field.Anonymous {
@@ -147,7 +147,7 @@ func (f form) decodeStruct(target reflect.Value) error {
 		}
 		jsonName, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		member := f.under(cmp.Or(jsonName, field.Name))
-		if name, ok := field.Tag.Lookup("query"); ok {
+		for name := range strings.FieldsSeq(field.Tag.Get("query")) {
 			member = append(member, f.under(name)...)
 		}
 		if len(member) == 0 {

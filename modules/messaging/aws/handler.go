@@ -22,6 +22,7 @@ import (
 	"sluice/modules/accounts/identity"
 	"sluice/modules/messaging/aws/internal/sigv4"
 	"sluice/modules/platform/httpserver"
+	"sluice/modules/platform/operation"
 )
 
 // Keys finds the secret and the tenant of an access key.
@@ -35,6 +36,10 @@ type Keys interface {
 // Config holds a handler's collaborators.
 type Config struct {
 	Keys Keys
+	// Operations keeps the answers to calls with an operation id.
+	Operations *operation.Store
+	// PublicURL, which has no trailing slash, is the base of the URLs in answers. It may be empty.
+	PublicURL string
 	// TrustedProxies are those whose X-Forwarded headers a policy's conditions believe.
 	TrustedProxies []netip.Prefix
 
@@ -83,7 +88,7 @@ func (h *Handler) authenticate(ctx context.Context, c *Call) error {
 		return signatureError(err)
 	}
 	if c.service = h.services[signature.Service]; c.service == nil {
-		return invalidAction("Sluice does not offer the service %.40q. It offers sqs, and GetCallerIdentity of sts.", signature.Service)
+		return invalidAction("Sluice does not offer the service %.40q. It offers sqs, sns, and GetCallerIdentity of sts.", signature.Service)
 	}
 	key, err := h.config.Keys.Key(ctx, signature.AccessKey)
 	if errors.Is(err, identity.ErrUnknownKey) {
@@ -116,5 +121,5 @@ func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) 
 	case http.StatusServiceUnavailable:
 		code = codeServiceUnavailable
 	}
-	writeErrorEarly(w, r, ProtocolOf(r), Failure{errorShapes[code], message})
+	writeErrorEarly(w, r, ProtocolOf(r), Failure{ErrorShape: errorShapes[code], Message: message})
 }

@@ -2,13 +2,14 @@ package aws
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"io"
 	"net/http"
 	"strings"
 )
 
-// SQSNamespace is also that of every error, which may come before the service is known.
+// SQSNamespace is also that of an error that comes before the service is known.
 const SQSNamespace = "http://queue.amazonaws.com/doc/2012-11-05/"
 
 var xmlContentType = []string{"text/xml"}
@@ -64,7 +65,7 @@ func (queryProtocol) encodeError(dst *bytes.Buffer, _ http.Header, requestID str
 		dst.WriteString("<" + codeNoAction + "/>\n")
 		return
 	}
-	dst.WriteString(xml.Header + `<ErrorResponse xmlns="` + SQSNamespace + `"><Error><Type>` + f.party() + "</Type><Code>" + f.Code + "</Code><Message>")
+	dst.WriteString(xml.Header + `<ErrorResponse xmlns="` + cmp.Or(f.namespace, SQSNamespace) + `"><Error><Type>` + f.party() + "</Type><Code>" + f.Code + "</Code><Message>")
 	_ = xml.EscapeText(dst, []byte(f.queryMessage())) // writing to a buffer cannot fail
 	dst.WriteString("</Message><Detail/></Error><RequestId>" + requestID + "</RequestId></ErrorResponse>")
 }

@@ -1,5 +1,5 @@
 // Package console reaches queues from outside the SQS protocol. [Register] adds a tenant's console
-// (console*.go), publish and consume for JSON and Avro (adapter*.go) and the queues' metrics under /api,
+// (console*.go, topics.go, monitor.go), publish and consume for JSON and Avro (adapter*.go) and the queues' metrics under /api,
 // and the operator's routes under /admin (queues.go, send.go).
 //
 // It holds no queue rules, and the queue service decides who may do what. Its own job is to mask
@@ -13,10 +13,14 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"sluice/modules/accounts/billing"
+	"sluice/modules/messaging/monitor"
+	"sluice/modules/messaging/push"
 	"sluice/modules/messaging/queue"
 	"sluice/modules/messaging/schemas"
+	"sluice/modules/messaging/topic"
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/ingress"
+	"sluice/modules/platform/postgres"
 )
 
 // maxSendBytes fits the largest message with every character escaped, so that the service is the one to refuse it.
@@ -25,6 +29,9 @@ const maxSendBytes = 8 << 20
 // Config holds what the routes depend on.
 type Config struct {
 	Queues  *queue.Service
+	Topics  *topic.Service
+	Push    *push.Service
+	Monitor *monitor.Service
 	Meter   *billing.Meter
 	Schemas *schemas.Registry
 	Cleaner *ingress.Cleaner
@@ -54,11 +61,21 @@ func Register(routes httpapi.TenantRoutes, config Config) {
 	}, metricsContentType, h.metrics)
 	h.addConsoleRoutes(routes.Queues)
 	h.addAdapterRoutes(routes.Queues)
+	h.addMonitorRoutes(routes.Queues)
+	h.addTopicRoutes(routes.Queues)
 }
 
-// Section is the queues' part of a tenant's export.
-func Section(queues *queue.Service) httpapi.Section {
-	return httpapi.Section{Name: "queues", Records: func(ctx context.Context, emit func(any) error) error {
-		return httpapi.EmitAll(queues.Export(ctx, tenantOf(ctx)), func(record queue.Exported) queue.Exported { return record }, emit)
-	}}
+// Sections are the messaging wing's parts of a tenant's export.
+func Sections(config Config) []httpapi.Section {
+	return []httpapi.Section{
+		{Name: "queues", Records: func(ctx context.Context, emit func(any) error) error {
+			return httpapi.EmitAll(config.Queues.Export(ctx, tenantOf(ctx)), func(record queue.Exported) queue.Exported { return record }, emit)
+		}},
+		httpapi.EachSection("topics", func(ctx context.Context, _ *postgres.Scope, emit func(topic.Exported) error) error {
+			return config.Topics.Export(ctx, tenantOf(ctx), emit)
+		}),
+		httpapi.EachSection("monitoring", func(ctx context.Context, _ *postgres.Scope, emit func(monitor.Exported) error) error {
+			return config.Monitor.Export(ctx, tenantOf(ctx), emit)
+		}),
+	}
 }

@@ -14,17 +14,18 @@ import (
 
 // Queue is a queue as its tenant sees it.
 type Queue struct {
-	Name       string            `json:"name"`
-	Region     string            `json:"region"`
-	URL        string            `json:"url"`
-	ARN        string            `json:"arn"`
-	Attributes map[string]string `json:"attributes" doc:"By their SQS names, such as VisibilityTimeout."`
-	Tags       map[string]string `json:"tags"`
-	Visible    int64             `json:"visible"`
-	InFlight   int64             `json:"inFlight"`
-	Delayed    int64             `json:"delayed"`
-	OldestAge  int64             `json:"oldestAge" doc:"Milliseconds since the oldest message was sent."`
-	Denied     bool              `json:"denied" doc:"The queue's policy hides its attributes and depth from the caller. An admin still gets the Policy."`
+	Name        string            `json:"name"`
+	Region      string            `json:"region"`
+	URL         string            `json:"url"`
+	ARN         string            `json:"arn"`
+	Attributes  map[string]string `json:"attributes" doc:"By their SQS names, such as VisibilityTimeout."`
+	Tags        map[string]string `json:"tags"`
+	Visible     int64             `json:"visible"`
+	InFlight    int64             `json:"inFlight"`
+	Delayed     int64             `json:"delayed"`
+	OldestAge   int64             `json:"oldestAge" doc:"Milliseconds since the oldest message was sent."`
+	RecentSends []int64           `json:"recentSends,omitempty" doc:"Only in the list: messages sent in each of the last 60 minutes, oldest first, if there were any."`
+	Denied      bool              `json:"denied" doc:"The queue's policy hides its attributes and depth from the caller. An admin still gets the Policy."`
 }
 
 // NewQueue describes a queue to create.
@@ -63,7 +64,7 @@ type queueAnswer = httpapi.JSON[Queue]
 
 func (h handlers) addConsoleRoutes(g *httpapi.Group) {
 	const one = "/queues/{name}"
-	httpapi.StreamList(g, httpapi.Route{ID: "listQueues", Method: http.MethodGet, Path: "/queues", Summary: "List queues with their depth"}, listQueues(h, viewQueue))
+	httpapi.StreamList(g, httpapi.Route{ID: "listQueues", Method: http.MethodGet, Path: "/queues", Summary: "List queues with their depth"}, h.listWithSends)
 	httpapi.Handle(g, httpapi.Route{
 		ID: "createQueue", Method: http.MethodPost, Path: "/queues", Summary: "Create a queue", Status: http.StatusCreated,
 	}, h.createQueue)
@@ -95,6 +96,20 @@ func listQueues[View any](h handlers, view func(context.Context, queue.Summary) 
 	return func(ctx context.Context, emit func(View) error) error {
 		return h.Queues.Summaries(ctx, identity.CallerFrom(ctx), func(summary queue.Summary) error { return emit(view(ctx, summary)) })
 	}
+}
+
+func (h handlers) listWithSends(ctx context.Context, emit func(Queue) error) error {
+	sends, err := h.Monitor.RecentSends(ctx, tenantOf(ctx).ID)
+	if err != nil {
+		return err
+	}
+	return listQueues(h, func(ctx context.Context, summary queue.Summary) Queue {
+		view := viewQueue(ctx, summary)
+		if !summary.Denied {
+			view.RecentSends = sends[summary.ID]
+		}
+		return view
+	})(ctx, emit)
 }
 
 func (h handlers) getQueue(ctx context.Context, in *QueuePath) (*queueAnswer, error) {

@@ -37,7 +37,7 @@ func (h handlers) addRedriveRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "cancelRedrive", Method: http.MethodPost, Path: path + "/cancel", Summary: "Stop the running redrive"}, h.cancelRedrive)
 }
 
-func (h handlers) moves(ctx context.Context, act queue.Action, ref queue.Ref) (queue.Ref, []queue.MoveTask, error) {
+func (h handlers) moves(ctx context.Context, act queue.Action, ref queue.Ref) (queue.Identity, []queue.MoveTask, error) {
 	source, err := h.Queues.Resolve(ctx, identity.CallerFrom(ctx), act, ref)
 	if err != nil {
 		return source, nil, err

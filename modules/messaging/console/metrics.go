@@ -24,7 +24,19 @@ func (h handlers) metrics(ctx context.Context, w io.Writer) error {
 	inFlight := gauge("queue_in_flight_messages", "Messages that were received and are still hidden.")
 	delayed := gauge("queue_delayed_messages", "Messages whose delay has not ended.")
 	age := gauge("queue_oldest_message_age_seconds", "Time since the oldest message was sent, or 0 for an empty queue.")
-	err := h.Queues.Summaries(ctx, identity.CallerFrom(ctx), func(summary queue.Summary) error {
+	counter := func(name, help string) *prometheus.CounterVec {
+		return promauto.With(registry).NewCounterVec(prometheus.CounterOpts{Name: name, Help: help, ConstLabels: h.Labels}, []string{"queue", "region"})
+	}
+	sent := counter("queue_sent_messages_total", "Messages that the queue was sent, through any node.")
+	received := counter("queue_received_messages_total", "Deliveries, repeated ones included.")
+	deleted := counter("queue_deleted_messages_total", "Messages that consumers deleted.")
+	deadLettered := counter("queue_dead_lettered_messages_total", "Messages that left for the dead-letter queue.")
+
+	totals, err := h.Monitor.Totals(ctx, tenantOf(ctx).ID)
+	if err != nil {
+		return err
+	}
+	err = h.Queues.Summaries(ctx, identity.CallerFrom(ctx), func(summary queue.Summary) error {
 		if summary.Denied {
 			return nil
 		}
@@ -32,6 +44,10 @@ func (h handlers) metrics(ctx context.Context, w io.Writer) error {
 		inFlight.WithLabelValues(summary.Name, summary.Region).Set(float64(summary.InFlight))
 		delayed.WithLabelValues(summary.Name, summary.Region).Set(float64(summary.Delayed))
 		age.WithLabelValues(summary.Name, summary.Region).Set(summary.OldestAge.Seconds())
+		counts := totals[summary.ID]
+		for series, total := range map[*prometheus.CounterVec]int64{sent: counts.Sent, received: counts.Received, deleted: counts.Deleted, deadLettered: counts.DeadLettered} {
+			series.WithLabelValues(summary.Name, summary.Region).Add(float64(total))
+		}
 		return nil
 	})
 	if err != nil {

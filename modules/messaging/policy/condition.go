@@ -71,6 +71,10 @@ func (r *Request) value(key string) string {
 		return r.Principal
 	case "aws:principalaccount":
 		return r.Account
+	case "aws:sourcearn":
+		return r.SourceARN
+	case "aws:sourceaccount", "aws:sourceowner":
+		return accountOf(r.SourceARN)
 	case "aws:securetransport":
 		return strconv.FormatBool(r.Secure)
 	case "aws:sourceip":

@@ -13,7 +13,10 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-const currentVersion = "2012-10-17"
+const (
+	currentVersion = "2012-10-17"
+	topicService   = "sns.amazonaws.com"
+)
 
 var (
 	accountID    = regexp.MustCompile(`^\d{12}$`)
@@ -109,7 +112,7 @@ func (r *reader) element(name string, required bool, read func(any) ([]string, e
 	return names{values: values, negated: negated}
 }
 
-// principals writes an account as the ARN of its root. Services and federated users never call Sluice, so they match no caller.
+// principals writes an account as the ARN of its root. Federated users, and services but SNS, never call Sluice, so they match no caller.
 func principals(given any) ([]string, error) {
 	if given == "*" {
 		return []string{"*"}, nil
@@ -126,6 +129,8 @@ func principals(given any) ([]string, error) {
 		}
 		for _, value := range values {
 			switch {
+			case kind == "Service" && value == topicService:
+				all = append(all, value)
 			case kind != "AWS":
 			case accountID.MatchString(value):
 				all = append(all, rootOf(value))

@@ -24,6 +24,9 @@ type Request struct {
 	Action             string // such as sqs:SendMessage
 	Resource           string // an ARN
 
+	// SourceARN is set when a topic delivers. Account and Principal are then those of its owner.
+	SourceARN string
+
 	Address netip.Addr // zero if there is none
 	Secure  bool
 	// Time is zero to ask about any time, at which every condition on it may hold.
@@ -57,7 +60,7 @@ func (p *Policy) Evaluate(r *Request) (decision Decision) {
 	for _, s := range p.all() {
 		switch {
 		case !s.actions.match(action) || !s.resources.match(r.Resource):
-		case s.deny && s.binds(r.Account, r.Principal) && s.holds(r):
+		case s.deny && s.binds(r) && s.holds(r):
 			return Decision{DeniedBy: s.label}
 		case !s.deny && s.names(r.Account, r.Principal) && s.holds(r):
 			decision.Allowed = true
@@ -102,7 +105,11 @@ func (s *statement) lists(principal string) bool {
 }
 
 // binds reports whether a Deny is meant for the principal.
-func (s *statement) binds(account, principal string) bool {
+func (s *statement) binds(r *Request) bool {
+	if r.SourceARN != "" && s.lists(topicService) {
+		return !s.principals.negated
+	}
+	account, principal := r.Account, r.Principal
 	if !s.principals.negated {
 		return s.principals.values == nil || s.lists("*") || s.names(account, principal)
 	}

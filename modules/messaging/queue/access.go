@@ -36,6 +36,10 @@ var (
 	ActionReceive = Action{name: "sqs:ReceiveMessage", needs: identity.ActionReceive, shared: true}
 	ActionBrowse  = Action{name: "sqs:ReceiveMessage", needs: identity.ActionReceive, looks: true}
 
+	// ActionDescribe reads a queue's attributes or what is derived from them, and ActionConfigure changes them.
+	ActionDescribe  = Action{name: "sqs:GetQueueAttributes", looks: true, shared: true}
+	ActionConfigure = Action{name: "sqs:SetQueueAttributes", needs: identity.ActionManage}
+
 	ActionStartMove  = Action{name: "sqs:StartMessageMoveTask", needs: identity.ActionManage}
 	ActionMoveTo     = Action{name: "sqs:SendMessage", needs: identity.ActionManage}
 	ActionCancelMove = Action{name: "sqs:CancelMessageMoveTask", needs: identity.ActionManage}
@@ -46,13 +50,11 @@ var (
 	actDelete           = Action{name: "sqs:DeleteMessage", needs: identity.ActionReceive, shared: true}
 	actChangeVisibility = Action{name: "sqs:ChangeMessageVisibility", needs: identity.ActionReceive, shared: true}
 
-	actGetURL        = Action{name: "sqs:GetQueueUrl", looks: true, shared: true}
-	actGetAttributes = Action{name: "sqs:GetQueueAttributes", looks: true, shared: true}
+	actGetURL = Action{name: "sqs:GetQueueUrl", looks: true, shared: true}
 
 	actCreate           = Action{name: "sqs:CreateQueue", needs: identity.ActionManage}
 	actDeleteQueue      = Action{name: "sqs:DeleteQueue", needs: identity.ActionManage}
 	actPurge            = Action{name: "sqs:PurgeQueue", needs: identity.ActionManage, shared: true}
-	actSetAttributes    = Action{name: "sqs:SetQueueAttributes", needs: identity.ActionManage}
 	actSetPolicy        = Action{name: "sqs:SetQueueAttributes", needs: identity.ActionManage, mends: true}
 	actAddPermission    = Action{name: "sqs:AddPermission", needs: identity.ActionManage, mends: true}
 	actRemovePermission = Action{name: "sqs:RemovePermission", needs: identity.ActionManage, mends: true}
@@ -69,6 +71,8 @@ type rights struct {
 	Roles   identity.Roles  `json:"roles"`
 	Scope   *identity.Scope `json:"scope"`
 	Peer    httpserver.Peer `json:"peer"`
+	// SourceARN is that of a topic that delivers.
+	SourceARN string `json:"-"`
 }
 
 func rightsOf(c *identity.Caller) *rights {
@@ -78,15 +82,8 @@ func rightsOf(c *identity.Caller) *rights {
 // checkCaller applies the caller's role and scope. It comes before the queue is
 // looked for, so a key learns nothing of the names outside its scope.
 func (r *rights) checkCaller(act Action, ref Ref) error {
-	var rule i18n.Text
-	switch {
-	case !act.looks && r.Roles.Has(identity.RoleReadOnly):
-		rule = i18n.T("роль %s ничего не меняет", "the role %s changes nothing").With(identity.RoleReadOnly)
-	case !r.Scope.Matches(ref.Name):
-		rule = i18n.T("этой очереди нет в области действия ключа (scope)", "the queue is outside the key's scope")
-	case act.needs != "" && !r.Scope.Allows(act.needs):
-		rule = i18n.T("в области действия ключа (scope) нет действия %s", "the key's scope lacks the action %s").With(act.needs)
-	default:
+	rule, refused := identity.Refusal(r.Roles, r.Scope, ref.Name, act.needs, act.looks)
+	if !refused {
 		return nil
 	}
 	return r.refuse(act, Ref{Account: cmp.Or(ref.Account, r.Account), Region: cmp.Or(ref.Region, "*"), Name: ref.Name}.ARN(), rule)
@@ -102,7 +99,8 @@ func (r *rights) checkPolicy(act Action, q *queue) error {
 		return ErrNoQueue
 	}
 	decision := q.policy.Evaluate(&policy.Request{
-		Account: r.Account, Principal: r.ARN, Action: act.name, Resource: q.arn, Address: r.Peer.Address, Secure: r.Peer.Secure, Time: time.Now(),
+		Account: r.Account, Principal: r.ARN, Action: act.name, Resource: q.arn, SourceARN: r.SourceARN,
+		Address: r.Peer.Address, Secure: r.Peer.Secure, Time: time.Now(),
 	})
 	switch {
 	case decision.DeniedBy != "":
@@ -122,10 +120,7 @@ func (r *rights) check(act Action, q *queue) error {
 }
 
 func (r *rights) refuse(act Action, resource string, rule i18n.Text) error {
-	return fault.Translated(fault.Forbidden, CodeAccessDenied, i18n.Text{
-		RU: r.ARN + " не может выполнить " + act.name + " для " + resource + ": " + rule.RU + ".",
-		EN: "User: " + r.ARN + " is not authorized to perform: " + act.name + " on resource: " + resource + " because " + rule.EN + ".",
-	})
+	return identity.Denied(r.ARN, act.name, resource, rule)
 }
 
 func isDenied(err error) bool { return err != nil && fault.From(err).Code == CodeAccessDenied }

@@ -31,7 +31,7 @@ func FuzzStoredAttributes(f *testing.F) {
 	f.Add([]byte{0xff, 0xff, 0xff, 0xff})
 	f.Fuzz(func(t *testing.T, stored []byte) {
 		attributes, err := decodeAttributes(stored)
-		if err != nil || checkAttributes(attributes) != nil {
+		if err != nil || CheckAttributes(attributes) != nil {
 			return
 		}
 		again, err := decodeAttributes(encodeAttributes(attributes))

@@ -66,7 +66,7 @@ func newQueue(scope *postgres.Scope, row db.TenantQueue) (*storedQueue, error) {
 	}
 	a := queueAttributes(attributes)
 	return &storedQueue{row: row, attributes: a, allTags: tags, queue: &queue{
-		Ref: parseARN(row.Arn),
+		Ref: ParseARN(row.Arn),
 		Queue: engine.Queue{
 			Scope:       scope,
 			ID:          row.Id,
@@ -74,6 +74,7 @@ func newQueue(scope *postgres.Scope, row db.TenantQueue) (*storedQueue, error) {
 			FIFO:        a.fifo(),
 			Grouped:     row.Grouped,
 			GroupDedup:  a[attrDedupScope] == scopeMessageGroup,
+			Paused:      own[TagPaused] == "true",
 			Retention:   a.number(attrRetention),
 			MaxReceives: math.MaxInt32,
 		},
@@ -96,6 +97,10 @@ func loadQueue(ctx context.Context, scope *postgres.Scope, conn db.DBTX, ref Ref
 	if err != nil {
 		return nil, err
 	}
+	return withDeadLetter(scope, row)
+}
+
+func withDeadLetter(scope *postgres.Scope, row db.QueueGetRow) (*storedQueue, error) {
 	q, err := newQueue(scope, row.TenantQueue)
 	// AWS lets a queue be its own dead-letter queue. Its messages are then where they belong, and go on being delivered.
 	if err != nil || row.DeadLetterID == nil || *row.DeadLetterID == q.ID {

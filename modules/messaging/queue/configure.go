@@ -31,7 +31,7 @@ var (
 // Attributes returns those of the named attributes that are set. The name All selects every one.
 // An admin whom the policy denies gets the policy alone.
 func (s *Service) Attributes(ctx context.Context, c *identity.Caller, ref Ref, names []string) (map[string]string, error) {
-	q, err := s.read(ctx, c, actGetAttributes, ref)
+	q, err := s.read(ctx, c, ActionDescribe, ref)
 	if isDenied(err) && q != nil && isAdminOf(c, q) && (slices.Contains(names, attrPolicy) || slices.Contains(names, attrAll)) {
 		return map[string]string{attrPolicy: q.attributes[attrPolicy]}, nil
 	} else if err != nil {
@@ -86,7 +86,7 @@ func (q *storedQueue) shownAttributes() queueAttributes {
 
 // SetAttributes changes all the given attributes or none. The changes apply at once.
 func (s *Service) SetAttributes(ctx context.Context, c *identity.Caller, ref Ref, changes map[string]string) error {
-	act := actSetAttributes
+	act := ActionConfigure
 	if _, ok := changes[attrPolicy]; ok && len(changes) == 1 {
 		act = actSetPolicy
 	}
@@ -100,7 +100,7 @@ func (s *Service) SetAttributes(ctx context.Context, c *identity.Caller, ref Ref
 
 // forgetExpired deletes what has already expired, which a longer retention would bring back.
 func (s *Service) forgetExpired(ctx context.Context, c *identity.Caller, ref Ref, changes map[string]string) error {
-	q, err := s.read(ctx, c, actSetAttributes, ref)
+	q, err := s.read(ctx, c, ActionConfigure, ref)
 	if err != nil {
 		return err
 	}
@@ -121,6 +121,9 @@ func (s *Service) configure(ctx context.Context, c *identity.Caller, act Action,
 			return err
 		}
 		attributes, err := q.attributes.with(changes)
+		if err == nil {
+			err = checkDelay(attributes, q.tags)
+		}
 		if err != nil {
 			return err
 		}

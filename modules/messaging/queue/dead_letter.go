@@ -62,7 +62,9 @@ func (s *Service) deadLetter(ctx context.Context, source *queue, exhausted []eng
 	case err != nil:
 		return err
 	default:
-		s.announce(target.queue)
+		s.engine.Notify(&target.Queue)
+		s.count(source, Counts{DeadLettered: int64(len(moved))})
+		s.count(target.queue, Counts{})
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"sluice/modules/accounts/identity"
 	"sluice/modules/messaging/queue/internal/db"
 	"sluice/modules/messaging/queue/internal/engine"
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/postgres"
 )
 
@@ -26,7 +27,10 @@ type Depth struct {
 // Summary describes a queue, as far as its caller may know it.
 type Summary struct {
 	Depth
-	Ref
+	Identity
+	CreatedAt time.Time
+	// DeadLetterID is that of the queue that takes its dead letters, or 0. A list leaves it out.
+	DeadLetterID int64
 
 	Attributes, Tags map[string]string
 	// Denied says that the queue's policy hides its attributes and depth. An admin still gets the policy.
@@ -35,7 +39,7 @@ type Summary struct {
 
 // Summary describes one queue. With a refusal by the queue's policy, it still returns what a list would show.
 func (s *Service) Summary(ctx context.Context, c *identity.Caller, ref Ref) (Summary, error) {
-	q, refusal := s.read(ctx, c, actGetAttributes, ref)
+	q, refusal := s.read(ctx, c, ActionDescribe, ref)
 	if q == nil || q.Account != c.Tenant.AccountID {
 		return Summary{}, cmp.Or(refusal, error(ErrNoQueue))
 	}
@@ -65,13 +69,35 @@ func (s *Service) Summaries(ctx context.Context, c *identity.Caller, use func(Su
 	return nil
 }
 
+// Inspect is [Service.Summary], without attributes and tags, for Sluice itself.
+func (s *Service) Inspect(ctx context.Context, scope *postgres.Scope, id int64) (Summary, error) {
+	row, err := dbutil.Value(ctx, scope.Read, func(ctx context.Context, conn postgres.Conn) (db.QueueGetByIDRow, error) {
+		return db.New(conn).QueueGetByID(ctx, id)
+	})
+	if err != nil {
+		return Summary{}, noQueueIfAbsent(err)
+	}
+	q, err := withDeadLetter(scope, db.QueueGetRow(row))
+	if err != nil {
+		return Summary{}, err
+	}
+	summary := q.summary()
+	summary.Depth, err = measure(ctx, q)
+	return summary, err
+}
+
+func (q *storedQueue) summary() Summary {
+	return Summary{Identity: Identity{q.Ref, q.ID}, CreatedAt: q.row.CreatedAt, DeadLetterID: q.deadLetterID}
+}
+
 func summarize(ctx context.Context, c *identity.Caller, q *storedQueue) (summary Summary, err error) {
 	r := rightsOf(c)
-	summary = Summary{Ref: q.Ref, Attributes: map[string]string{}, Tags: map[string]string{}}
+	summary = q.summary()
+	summary.Attributes, summary.Tags = map[string]string{}, map[string]string{}
 	if r.check(actListTags, q.queue) == nil {
 		summary.Tags = q.allTags
 	}
-	if summary.Denied = r.check(actGetAttributes, q.queue) != nil; !summary.Denied {
+	if summary.Denied = r.check(ActionDescribe, q.queue) != nil; !summary.Denied {
 		summary.Attributes = q.shownAttributes()
 		summary.Depth, err = measure(ctx, q)
 	} else if isAdminOf(c, q) {
@@ -92,7 +118,7 @@ func measure(ctx context.Context, q *storedQueue) (Depth, error) {
 		return Depth{}, err
 	}
 	count := counts[0]
-	depth := Depth{Visible: count.Visible, InFlight: count.InFlight, Delayed: count.Delayed, OldestAge: seconds(count.OldestAge)}
+	depth := Depth{Visible: count.Visible, InFlight: count.InFlight, Delayed: count.Delayed, OldestAge: dbutil.Duration(count.OldestAge)}
 	manyVisible, manyHidden := count.Visible >= exactDepth, count.InFlight+count.Delayed >= exactDepth
 	if !manyVisible && !manyHidden {
 		return depth, nil
@@ -116,5 +142,3 @@ func measure(ctx context.Context, q *storedQueue) (Depth, error) {
 	}
 	return depth, nil
 }
-
-func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }

@@ -28,7 +28,7 @@ type envelope struct {
 // answer is complete once the message is stored: in a FIFO queue, that tells whether it was a duplicate.
 func (e *envelope) answer() Sent {
 	if e.DedupID != "" {
-		e.sent.MessageID, e.sent.SequenceNumber = e.FirstID.String(), sequenceNumber(e.Seq)
+		e.sent.MessageID, e.sent.SequenceNumber = e.FirstID.String(), SequenceNumber(e.Seq)
 	}
 	return e.sent
 }
@@ -54,7 +54,7 @@ func (s *Service) wrap(ctx context.Context, tx *postgres.Tx, q *queue, message O
 		return nil, fault.New(fault.Invalid, CodeInvalidMessageContents, "The message body holds a character that is not allowed. "+
 			"The allowed ones are #x9, #xA, #xD, #x20 to #xD7FF, #xE000 to #xFFFD and #x10000 to #x10FFFF.")
 	}
-	if err := checkAttributes(message.Attributes); err != nil {
+	if err := CheckAttributes(message.Attributes); err != nil {
 		return nil, err
 	}
 	trace, err := traceHeader(message)
@@ -71,6 +71,9 @@ func (s *Service) wrap(ctx context.Context, tx *postgres.Tx, q *queue, message O
 		return nil, err
 	}
 
+	if e.Delay > 0 && q.tags[TagLongDelays] == "true" {
+		e.postponeRetention()
+	}
 	e.sent = Sent{
 		MessageID:             e.ID.String(),
 		MD5OfBody:             digest(e.Body),
@@ -92,10 +95,10 @@ func (s *Service) seal(scope *postgres.Scope, messageID uuid.UUID, body, attribu
 
 // address sets the delay, the group and the deduplication id.
 func (e *envelope) address(q *queue, message Outgoing) (err error) {
-	if e.Delay, err = inRange("DelaySeconds", message.DelaySeconds, 0, maxDelay, q.delay); err != nil {
+	if e.Delay, err = inRange("DelaySeconds", message.DelaySeconds, 0, longestDelay(q.Retention, q.tags), q.delay); err != nil {
 		return err
 	}
-	if e.Group, err = optionalID("MessageGroupId", message.GroupID); err != nil {
+	if e.Group, err = OptionalID("MessageGroupId", message.GroupID); err != nil {
 		return err
 	}
 	if !q.FIFO {
@@ -105,7 +108,7 @@ func (e *envelope) address(q *queue, message Outgoing) (err error) {
 		return nil
 	}
 
-	if e.DedupID, err = optionalID("MessageDeduplicationId", message.DeduplicationID); err != nil {
+	if e.DedupID, err = OptionalID("MessageDeduplicationId", message.DeduplicationID); err != nil {
 		return err
 	}
 	switch {
@@ -127,7 +130,8 @@ const wrongQueueType = "The request include parameter that is not valid for this
 
 var errNoDeduplicationID = invalidParameter("The queue should either have ContentBasedDeduplication enabled or MessageDeduplicationId provided explicitly")
 
-func optionalID(name string, id *string) (string, error) {
+// OptionalID checks the parameter of that name, a group or deduplication id, and returns "" if it is absent.
+func OptionalID(name string, id *string) (string, error) {
 	if id != nil && (*id == "" || len(*id) > maxIDLength || strings.ContainsFunc(*id, func(r rune) bool { return r < '!' || r > '~' })) {
 		return "", invalidValue(name, *id, fmt.Sprintf("%s can only include alphanumeric and punctuation characters. 1 to %d in length", name, maxIDLength))
 	}
@@ -161,12 +165,14 @@ func (s *Service) unwrap(scope *postgres.Scope, row *db.TenantMessage) (message 
 	message.ReceiveCount = int(row.ReceiveCount)
 	message.GroupID, message.DeduplicationID = orZero(row.GroupId), orZero(row.DedupId)
 	message.DeadLetterSource, message.TraceHeader = orZero(row.DeadLetterSource), orZero(row.TraceHeader)
-	message.Lineage = lineage.Lineage(orZero(row.Lineage))
+	if message.Lineage = lineage.Lineage(orZero(row.Lineage)); strings.Contains(string(message.Lineage), lineageGrace) {
+		message.undoGrace()
+	}
 	if row.DedupId != nil {
-		message.SequenceNumber = sequenceNumber(row.Seq)
+		message.SequenceNumber = SequenceNumber(row.Seq)
 	}
 	return message, nil
 }
 
-// sequenceNumber has 20 digits and no leading zero, so it sorts the same as text and as a number.
-func sequenceNumber(seq int64) string { return fmt.Sprintf("1%019d", seq) }
+// SequenceNumber has 20 digits and no leading zero, so it sorts the same as text and as a number.
+func SequenceNumber(seq int64) string { return fmt.Sprintf("1%019d", seq) }

@@ -64,8 +64,10 @@ func headersOf(stored lineage.Lineage) lineage.Lineage {
 	return lineage.New(values)
 }
 
-// exports reports whether the queue's messages go where their masks do not: into the pipeline, or to another account.
-func (q *queue) exports() bool { return q.tags[TagPipeline] == PipelineIn || len(q.guests()) > 0 }
+// exports reports whether the queue's messages go where their masks do not: into the pipeline, to a push target, or to another account.
+func (q *queue) exports() bool {
+	return q.tags[TagPipeline] == PipelineIn || q.tags[TagPush] != "" || len(q.guests()) > 0
+}
 
 func (q *queue) guests() []string { return q.policy.Guests(q.Account, ActionReceive.name) }
 
@@ -91,6 +93,9 @@ func (r *rights) needPIIIfHeld(ctx context.Context, tx *postgres.Tx, act Action,
 
 // checkDisclosure refuses a change to a queue that would unmask or export personal data.
 func (r *rights) checkDisclosure(ctx context.Context, tx *postgres.Tx, act Action, before, after *queue) error {
+	if err := r.checkPush(act, before, after); err != nil {
+		return err
+	}
 	changed := func(tag string) bool { return before.tags[tag] != after.tags[tag] }
 	newGuest := func(guest string) bool { return !slices.Contains(before.guests(), guest) }
 	switch {

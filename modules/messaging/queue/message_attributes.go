@@ -73,7 +73,8 @@ func (a Attribute) Size() int {
 	return len(a.Name) + len(a.DataType) + len(a.StringValue) + len(a.BinaryValue)
 }
 
-func checkAttributes(attributes []Attribute) error {
+// CheckAttributes checks a message's attributes, and their number.
+func CheckAttributes(attributes []Attribute) error {
 	if len(attributes) > maxAttributes {
 		return invalidParameter("A message can have at most %d attributes, and this one has %d.", maxAttributes, len(attributes))
 	}
@@ -135,7 +136,7 @@ func traceHeader(message Outgoing) (string, error) {
 		}
 	}
 	if len(message.SystemAttributes) > 0 {
-		return message.SystemAttributes[0].StringValue, checkAttributes(message.SystemAttributes)
+		return message.SystemAttributes[0].StringValue, CheckAttributes(message.SystemAttributes)
 	}
 	// Proxies add the HTTP header, so an unusable one must not fail the send.
 	if len(message.TraceHeader) > maxTraceHeaderSize || !validText(message.TraceHeader) {

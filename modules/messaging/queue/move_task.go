@@ -136,7 +136,7 @@ func (s *Service) CancelMove(ctx context.Context, c *identity.Caller, region, en
 		return 0, invalidParameter("Value for parameter TaskHandle is invalid.")
 	}
 	r, id := rightsOf(c), pgtype.UUID{Bytes: handle.TaskID, Valid: true}
-	if err := r.checkCaller(ActionCancelMove, parseARN(handle.SourceARN)); err != nil {
+	if err := r.checkCaller(ActionCancelMove, ParseARN(handle.SourceARN)); err != nil {
 		return 0, err
 	}
 	err = c.Tenant.Scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
@@ -196,7 +196,7 @@ func (s *Service) Moves(ctx context.Context, c *identity.Caller, region, sourceA
 }
 
 func (s *Service) readByARN(ctx context.Context, c *identity.Caller, act Action, region, parameter, arn string) (*storedQueue, error) {
-	ref := parseARN(arn)
+	ref := ParseARN(arn)
 	switch {
 	case arn == "":
 		return nil, missingParameter(parameter)

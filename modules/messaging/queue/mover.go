@@ -13,6 +13,7 @@ import (
 
 	"sluice/modules/messaging/queue/internal/db"
 	"sluice/modules/messaging/queue/internal/engine"
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/lineage"
@@ -32,7 +33,7 @@ func (s *Service) move(ctx context.Context, scope *postgres.Scope) (time.Duratio
 		var wait time.Duration
 		err := engine.Transact(ctx, scope, func(ctx context.Context, tx *postgres.Tx) error {
 			next, err := db.New(tx).MoveTaskLockNext(ctx)
-			if wait = seconds(next.WaitSeconds); err != nil || wait > 0 {
+			if wait = dbutil.Duration(next.WaitSeconds); err != nil || wait > 0 {
 				return err
 			}
 			source, err := loadQueue(ctx, scope, tx, Ref{Region: next.SourceRegion, Name: next.SourceName})
@@ -63,12 +64,7 @@ type mover struct {
 	source  *queue
 	starter rights
 
-	destinations map[string]*destination // by ARN
-}
-
-type destination struct {
-	queue    *queue
-	messages []*engine.Message
+	destinations map[string]*shipment // by ARN
 }
 
 func (m *mover) run(ctx context.Context) error {
@@ -81,7 +77,7 @@ func (m *mover) run(ctx context.Context) error {
 		progress.Status = statusCompleted
 	}
 
-	m.destinations = map[string]*destination{}
+	m.destinations = map[string]*shipment{}
 	for i := range locked.Rows {
 		reason, err := m.route(ctx, &locked.Rows[i])
 		if err != nil {
@@ -95,8 +91,9 @@ func (m *mover) run(ctx context.Context) error {
 	}
 
 	locked.DeleteTx(ctx, m.tx, int(progress.Moved))
+	m.tx.AfterCommit(func() { m.service.count(m.source, Counts{Deleted: progress.Moved}) })
 	for _, arn := range slices.Sorted(maps.Keys(m.destinations)) {
-		if err := m.service.storeTx(ctx, m.tx, m.destinations[arn].queue, m.destinations[arn].messages); err != nil {
+		if err := m.service.storeTx(ctx, m.tx, *m.destinations[arn]); err != nil {
 			return err
 		}
 	}
@@ -111,7 +108,7 @@ func (m *mover) route(ctx context.Context, row *db.TenantMessage) (reason string
 	}
 	to := m.destinations[arn]
 	if to == nil {
-		q, err := loadQueue(ctx, m.source.Scope, m.tx, parseARN(arn))
+		q, err := loadQueue(ctx, m.source.Scope, m.tx, ParseARN(arn))
 		if errors.Is(err, ErrNoQueue) {
 			return "AWS.SimpleQueueService.NonExistentQueue", nil
 		} else if err != nil {
@@ -120,7 +117,7 @@ func (m *mover) route(ctx context.Context, row *db.TenantMessage) (reason string
 		if refusal := m.starter.check(ActionMoveTo, q.queue); refusal != nil {
 			return "AccessDenied: " + refusal.Error(), nil //nolint:nilerr // the task fails, not the job
 		}
-		to = &destination{queue: q.queue}
+		to = &shipment{queue: q.queue}
 		m.destinations[arn] = to
 	}
 

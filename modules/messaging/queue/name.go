@@ -28,6 +28,11 @@ func Named(name string) Ref { return Ref{Name: name} }
 // ARN needs all three parts.
 func (r Ref) ARN() string { return "arn:aws:sqs:" + r.Region + ":" + r.Account + ":" + r.Name }
 
+// IsWhole reports whether it has an account id and a name that a queue could have.
+func (r Ref) IsWhole() bool {
+	return isWord(r.Account) && len(r.Account) <= maxNameLength && validName(r.Name)
+}
+
 // RegionOf returns the region that serves a request signed for the given one: itself, if it is a word.
 func RegionOf(signed string) string {
 	if !isWord(signed) || len(signed) > maxNameLength {
@@ -63,8 +68,8 @@ func checkName(name string, fifo bool) error {
 	return nil
 }
 
-// parseARN reads a queue's ARN, and returns the zero Ref for any other text.
-func parseARN(arn string) Ref {
+// ParseARN reads a queue's ARN, and returns the zero Ref for any other text.
+func ParseARN(arn string) Ref {
 	parts := strings.SplitN(arn, ":", 7)
 	if len(parts) != 6 || parts[0] != "arn" || parts[2] != "sqs" {
 		return Ref{}

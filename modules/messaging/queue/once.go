@@ -9,12 +9,13 @@ import (
 	"sluice/modules/platform/operation"
 )
 
-const tagExactlyOnce = ownTagPrefix + "exactly-once"
+// TagExactlyOnce has an SDK's own id for a call serve as its operation id.
+const TagExactlyOnce = ownTagPrefix + "exactly-once"
 
 // IsExactlyOnce reports whether the queue's sends take an SDK's invocation id for an operation id.
 func (s *Service) IsExactlyOnce(ctx context.Context, c *identity.Caller, ref Ref) (bool, error) {
 	q, err := s.open(ctx, c, ActionSend, ref)
-	return err == nil && q.tags[tagExactlyOnce] == "true", err
+	return err == nil && q.tags[TagExactlyOnce] == "true", err
 }
 
 // recorder seals a request's answer with its operation id. It is nil for a request without one.

@@ -36,6 +36,8 @@ func (o owner) ScheduleCleanup(after time.Duration) {
 	o.service.jobs.Schedule(o.queue.Scope.ID(), jobReclaim, after)
 }
 
+func (s *Service) count(q *queue, counts Counts) { s.OnActivity(q.Scope.ID(), q.ID, counts) }
+
 // announce tells a queue's waiting polls, on every node, and the job that watches it, to look again.
 func (s *Service) announce(q *queue) {
 	s.engine.Notify(&q.Queue)

@@ -51,7 +51,7 @@ type attributeRule struct {
 
 var attributeRules = map[string]attributeRule{
 	attrVisibility:      {initial: "30", normalize: between(0, maxVisibility)},
-	attrDelay:           {initial: "0", normalize: between(0, maxDelay)},
+	attrDelay:           {initial: "0", normalize: anyDelay},
 	attrWait:            {initial: "0", normalize: between(0, maxWait)},
 	attrMaxSize:         {initial: "1048576", normalize: between(1024, maxMessageSize)},
 	attrRetention:       {initial: "345600", normalize: between(60, maxRetention)},
@@ -155,6 +155,14 @@ func between(low, high int) func(string) (string, error) {
 		}
 		return strconv.Itoa(value), nil
 	}
+}
+
+// anyDelay leaves the upper bound, which depends on a tag, to [checkDelay].
+func anyDelay(text string) (string, error) {
+	if value, err := between(0, maxRetention)(text); err == nil {
+		return value, nil
+	}
+	return between(0, maxDelay)(text)
 }
 
 func oneOf(allowed ...string) func(string) (string, error) {

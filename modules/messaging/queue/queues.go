@@ -38,7 +38,7 @@ func (s *Service) Create(ctx context.Context, c *identity.Caller, d Definition) 
 	if err := checkName(d.Name, fifo); err != nil {
 		return err
 	}
-	if err := checkTags(d.Tags); err != nil {
+	if err := cmp.Or(CheckTags(d.Tags), s.checkOwnTags(nil, d.Tags)); err != nil {
 		return err
 	}
 
@@ -57,7 +57,7 @@ func (s *Service) Create(ctx context.Context, c *identity.Caller, d Definition) 
 		if err != nil {
 			return err
 		}
-		if err := checkRoom(ctx, tx, t, ref); err != nil {
+		if err := cmp.Or(checkDelay(attributes, d.Tags), s.checkRoom(ctx, tx, t, ref)); err != nil {
 			return err
 		}
 		q, err := insertQueue(ctx, tx, t.Scope, ref, attributes, d.Tags)
@@ -73,11 +73,11 @@ func (s *Service) Create(ctx context.Context, c *identity.Caller, d Definition) 
 				return err
 			}
 		}
-		recordAct(tx, c, q.queue, "queue.create", map[string]any{"attributes": given, "tags": d.Tags})
+		recordAct(tx, c, q.queue, "queue.create", map[string]any{"attributes": given, "tags": auditedTags(d.Tags)})
 		s.catalog.InvalidateTx(tx, t.Scope.ID())
 		s.scheduleWatchersTx(ctx, tx, t.Scope, d.Tags)
 		s.jobs.ScheduleTx(ctx, tx, t.ID, jobReclaim, time.Duration(q.Retention)*time.Second)
-		return nil
+		return s.OnCreate.Run(ctx, tx, t.Scope, Identity{q.Ref, q.ID})
 	})
 }
 
@@ -108,12 +108,12 @@ func checkSameAttributes(current queueAttributes, given map[string]string) error
 }
 
 // checkRoom refuses a name that was deleted a moment ago, and a queue beyond the quota.
-func checkRoom(ctx context.Context, tx *postgres.Tx, t *identity.Tenant, ref Ref) error {
+func (s *Service) checkRoom(ctx context.Context, tx *postgres.Tx, t *identity.Tenant, ref Ref) error {
 	recently, err := db.New(tx).QueueDeletedRecently(ctx, ref.Name, ref.Region)
 	if err != nil {
 		return err
 	}
-	if recently {
+	if recently && !s.noCooldown {
 		return fault.New(fault.Conflict, CodeQueueDeletedRecently,
 			"You must wait 60 seconds after deleting a queue before you can create another with the same name.")
 	}
@@ -146,14 +146,18 @@ func (s *Service) Delete(ctx context.Context, c *identity.Caller, ref Ref) error
 		s.catalog.InvalidateTx(tx, q.Scope.ID())
 		tx.AfterCommit(func() { s.announce(q.queue) }) // ends its long polls
 		s.jobs.ScheduleTx(ctx, tx, q.Scope.ID(), jobReclaim, 0)
-		return nil
+		return s.OnDelete.Run(ctx, tx, q.Scope, Identity{q.Ref, q.ID})
 	})
 }
 
 // Purge drops every message of a queue at once, and forgets its deduplication ids.
 func (s *Service) Purge(ctx context.Context, c *identity.Caller, ref Ref) error {
 	return s.update(ctx, c, actPurge, ref, func(ctx context.Context, tx *postgres.Tx, q *storedQueue) error {
-		purged, err := db.New(tx).QueuePurge(ctx, q.ID)
+		seq, err := db.New(tx).MessageNextSeq(ctx)
+		if err != nil {
+			return err
+		}
+		purged, err := db.New(tx).QueuePurge(ctx, db.QueuePurgeParams{ID: q.ID, PurgedSeq: seq, AtOnce: s.noCooldown})
 		if err != nil {
 			return err
 		}
@@ -161,6 +165,7 @@ func (s *Service) Purge(ctx context.Context, c *identity.Caller, ref Ref) error 
 			return fault.New(fault.Conflict, CodePurgeQueueInProgress, "Only one PurgeQueue operation on %s is allowed every 60 seconds.", q.Name)
 		}
 		recordAct(tx, c, q.queue, "queue.purge", nil)
+		tx.AfterCommit(func() { s.count(q.queue, Counts{}) })
 		s.jobs.ScheduleTx(ctx, tx, q.Scope.ID(), jobReclaim, 0)
 		return nil
 	})
@@ -194,9 +199,6 @@ func (s *Service) DeadLetterSources(ctx context.Context, c *identity.Caller, ref
 
 const tokenPrefix = "after:"
 
-// asLike turns a scope's pattern into SQL's.
-var asLike = strings.NewReplacer("*", "%", "_", `\_`)
-
 func list(ctx context.Context, c *identity.Caller, filter db.QueueListNamesParams, page Page) (listing Listing, err error) {
 	size, err := inRange("MaxResults", page.MaxResults, 1, maxPageSize, maxPageSize)
 	if err != nil {
@@ -211,10 +213,7 @@ func list(ctx context.Context, c *identity.Caller, filter db.QueueListNamesParam
 		filter.After = after
 	}
 
-	filter.MaxNames, filter.Patterns = size+1, one("%")
-	if c.Scope != nil {
-		filter.Patterns = strings.Fields(asLike.Replace(strings.Join(c.Scope.Queues, " ")))
-	}
+	filter.MaxNames, filter.Patterns = size+1, c.Scope.LikePatterns()
 	err = c.Tenant.Scope.Read(ctx, func(ctx context.Context, conn postgres.Conn) error {
 		listing.Names, err = db.New(conn).QueueListNames(ctx, filter)
 		return err

@@ -42,8 +42,16 @@ func (s *Service) Receive(ctx context.Context, c *identity.Caller, ref Ref, opti
 				return nil
 			})
 		}
+		s.countReceived(q, rows)
 		return s.deliveries(ctx, q, rows), nil
 	})
+}
+
+// countReceived leaves a queue that is only polled idle.
+func (s *Service) countReceived(q *queue, rows []*engine.Row) {
+	if len(rows) > 0 {
+		s.count(q, Counts{Received: int64(len(rows))})
+	}
 }
 
 // deliveries opens claimed rows, and gives each a receipt handle.
@@ -80,7 +88,7 @@ func newReceive(q *queue, options ReceiveOptions) (*engine.Receive, error) {
 	}
 	r := &engine.Receive{Max: int(most), Timeout: timeout, Wait: time.Duration(wait) * time.Second}
 	if q.FIFO {
-		r.AttemptID, err = optionalID("ReceiveRequestAttemptId", options.AttemptID)
+		r.AttemptID, err = OptionalID("ReceiveRequestAttemptId", options.AttemptID)
 	}
 	return r, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"sluice/modules/messaging/queue/internal/db"
 	"sluice/modules/messaging/queue/internal/engine"
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/postgres"
 )
@@ -26,7 +27,7 @@ func (s *Service) reclaim(ctx context.Context, scope *postgres.Scope) (time.Dura
 	until := time.Now().Add(jobs.TimeSlice)
 	again := jobs.Never
 	for _, step := range []func(context.Context, *postgres.Scope, time.Time) (time.Duration, error){
-		reclaimQueues, reclaimDeletedQueues, reclaimExpiringRows,
+		s.reclaimQueues, reclaimDeletedQueues, reclaimExpiringRows,
 	} {
 		next, err := step(ctx, scope, until)
 		if err != nil {
@@ -37,7 +38,7 @@ func (s *Service) reclaim(ctx context.Context, scope *postgres.Scope) (time.Dura
 	return again, nil
 }
 
-func reclaimQueues(ctx context.Context, scope *postgres.Scope, until time.Time) (time.Duration, error) {
+func (s *Service) reclaimQueues(ctx context.Context, scope *postgres.Scope, until time.Time) (time.Duration, error) {
 	again := jobs.Never
 	for q, err := range allQueues(ctx, scope) {
 		if err != nil {
@@ -45,7 +46,11 @@ func reclaimQueues(ctx context.Context, scope *postgres.Scope, until time.Time) 
 		}
 		row := q.row
 		r := reclaimer{queue: q.queue, purgedSeq: row.PurgedSeq, thorough: row.ReclaimedSeq < row.PurgedSeq, until: until}
-		if finished, err := r.run(ctx); err != nil || !finished {
+		finished, err := r.run(ctx)
+		if r.deleted {
+			s.count(q.queue, Counts{})
+		}
+		if err != nil || !finished {
 			return 0, err
 		}
 		if r.thorough {
@@ -128,6 +133,7 @@ type reclaimer struct {
 	until     time.Time // when to give up for now; zero for never
 
 	oldestAge time.Duration // of the live messages that it saw
+	deleted   bool
 }
 
 func (r *reclaimer) run(ctx context.Context) (finished bool, err error) {
@@ -136,7 +142,7 @@ func (r *reclaimer) run(ctx context.Context) (finished bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		r.oldestAge = max(r.oldestAge, seconds(batch.OldestAge))
+		r.oldestAge, r.deleted = max(r.oldestAge, dbutil.Duration(batch.OldestAge)), r.deleted || batch.Deleted > 0
 		switch {
 		case batch.Seen < reclaimBatch, batch.Deleted == 0 && (!r.thorough || batch.Reached.Equal(from)):
 			return true, nil

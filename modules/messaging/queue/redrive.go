@@ -71,7 +71,7 @@ func normalizeRedriveAllowPolicy(text string) (string, error) {
 		return "", errors.New("sourceQueueArns goes only with byQueue")
 	case byQueue && (len(policy.Sources) == 0 || len(policy.Sources) > maxAllowedSources):
 		return "", fmt.Errorf("byQueue needs 1 to %d sourceQueueArns", maxAllowedSources)
-	case slices.ContainsFunc(policy.Sources, func(arn string) bool { return parseARN(arn).Name == "" }):
+	case slices.ContainsFunc(policy.Sources, func(arn string) bool { return ParseARN(arn).Name == "" }):
 		return "", errors.New("each of sourceQueueArns must be a queue's ARN")
 	}
 	return text, nil
@@ -81,13 +81,13 @@ func (a queueAttributes) acceptsDeadLettersOf(source Ref) bool {
 	policy := redriveAllowPolicy{Permission: "allowAll"}
 	_ = json.Unmarshal([]byte(a[attrRedriveAllow]), &policy) // absent, or checked when it was set
 	return policy.Permission == "allowAll" ||
-		slices.ContainsFunc(policy.Sources, func(arn string) bool { return parseARN(arn) == source })
+		slices.ContainsFunc(policy.Sources, func(arn string) bool { return ParseARN(arn) == source })
 }
 
 // deadLetterTarget returns the queue that the redrive policy names, or the zero Ref.
 func (a queueAttributes) deadLetterTarget() Ref {
 	policy, _ := parseRedrivePolicy(a[attrRedrive]) // absent, or checked when it was set
-	return parseARN(policy.TargetARN)
+	return ParseARN(policy.TargetARN)
 }
 
 // checkDeadLetterTarget makes sure that the queue, and the caller, may use the target that its redrive policy names.

@@ -16,7 +16,7 @@ import (
 // Send stores a message. It returns once the message is committed.
 func (s *Service) Send(ctx context.Context, c *identity.Caller, ref Ref, message Outgoing) (Sent, error) {
 	return onMessages(ctx, s, c, ActionSend, ref, func(q *queue, record recorder) (Sent, error) {
-		e, err := s.wrap(ctx, nil, q, message.from(c, q))
+		e, err := s.wrap(ctx, nil, q, message.from(c.Tenant, q))
 		if err != nil {
 			return Sent{}, err
 		}
@@ -30,10 +30,10 @@ func (s *Service) Send(ctx context.Context, c *identity.Caller, ref Ref, message
 // lineageSender holds the account of a sender that is not the queue's owner.
 const lineageSender = ownTagPrefix + "sender"
 
-func (m Outgoing) from(c *identity.Caller, q *queue) Outgoing {
-	if c.Tenant.AccountID != q.Account {
+func (m Outgoing) from(sender *identity.Tenant, q *queue) Outgoing {
+	if sender.AccountID != q.Account {
 		values := m.Lineage.Values()
-		values[lineageSender] = c.Tenant.AccountID
+		values[lineageSender] = sender.AccountID
 		m.Lineage = lineage.New(values)
 	}
 	return m
@@ -57,7 +57,7 @@ func (s *Service) SendBatch(ctx context.Context, c *identity.Caller, ref Ref, me
 			if message.Size() > q.maxSize { // AWS words this differently for an entry
 				outcomes[i].Refusal = asRefusal(invalidParameter(
 					"One or more parameters cannot be validated. Reason: Message must be shorter than %d bytes.", q.maxSize))
-			} else if e, err := s.wrap(ctx, nil, q, message.from(c, q)); isFailure(err) {
+			} else if e, err := s.wrap(ctx, nil, q, message.from(c.Tenant, q)); isFailure(err) {
 				return nil, err
 			} else if err != nil {
 				outcomes[i].Refusal = asRefusal(err)
@@ -114,10 +114,25 @@ func (s *Service) store(ctx context.Context, q *queue, messages []*engine.Messag
 		}
 	}
 	w := &engine.Write{Messages: messages, Record: record}
-	if q.tags[TagPipeline] != "" {
+	if s.isWatched(q) {
 		w.Join = func(ctx context.Context, tx *postgres.Tx) { s.scheduleWatchersTx(ctx, tx, q.Scope, q.tags) }
 	}
-	return s.engine.Write(ctx, &q.Queue, w)
+	err := s.engine.Write(ctx, &q.Queue, w)
+	if err == nil {
+		s.countSent(q, messages)
+	}
+	return err
+}
+
+// countSent leaves out a FIFO queue's duplicates.
+func (s *Service) countSent(q *queue, messages []*engine.Message) {
+	var counts Counts
+	for _, m := range messages {
+		if !q.FIFO || m.FirstID == m.ID {
+			counts.Sent++
+		}
+	}
+	s.count(q, counts)
 }
 
 // becomesGrouped reports whether the messages bring a standard queue its first group.

@@ -12,15 +12,19 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/google/uuid"
+
 	"sluice/modules/messaging/queue/internal/engine"
 	"sluice/modules/platform/cache"
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/operation"
+	"sluice/modules/platform/outbound"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/secrets"
 )
 
-// Config holds what a Service depends on. Every field but the last two is required.
+// Config holds what a Service depends on. The fields up to MaxPolls are required.
 type Config struct {
 	DB         *postgres.DB
 	Keyring    *secrets.Keyring
@@ -29,6 +33,8 @@ type Config struct {
 	Schemas    Schemas
 	Accounts   Accounts
 	Logger     *slog.Logger
+	// Guard decides which addresses a push target may name.
+	Guard *outbound.Guard
 
 	// MaxPolls caps the long polls that one tenant has waiting on this node.
 	MaxPolls int
@@ -37,10 +43,20 @@ type Config struct {
 	SlowPoll time.Duration
 	// Reserve waits until a request may hold so many more bytes.
 	Reserve func(ctx context.Context, bytes int) error
+	// NoCooldown lets a deleted name be used, and a queue be purged, again at once. AWS makes both wait a minute.
+	NoCooldown bool
 }
 
 // Service is the one way to queues and messages, for every edge.
 type Service struct {
+	// OnCreate and OnDelete join the transaction that makes or removes a queue.
+	OnCreate, OnDelete dbutil.Hooks[Identity]
+	// OnActivity is told, after the commit, of whatever changes a queue's messages. It must not block. Set it before the service is used.
+	OnActivity func(tenantID uuid.UUID, queueID int64, counts Counts)
+
+	guard      *outbound.Guard
+	noCooldown bool
+	reserve    func(ctx context.Context, bytes int) error
 	bus        *postgres.Bus
 	keyring    *secrets.Keyring
 	jobs       *jobs.Runner
@@ -56,7 +72,14 @@ type Service struct {
 
 // New returns a running service.
 func New(config Config) *Service {
+	if config.Reserve == nil {
+		config.Reserve = func(context.Context, int) error { return nil }
+	}
 	s := &Service{
+		OnActivity: func(uuid.UUID, int64, Counts) {},
+		guard:      config.Guard,
+		reserve:    config.Reserve,
+		noCooldown: config.NoCooldown,
 		bus:        config.DB.Bus(),
 		keyring:    config.Keyring,
 		jobs:       config.Jobs,

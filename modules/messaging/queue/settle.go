@@ -63,7 +63,7 @@ func (s *Service) settle(ctx context.Context, c *identity.Caller, act Action, re
 		if len(w.Settlements) == 0 {
 			return refusals, errNoEffect
 		}
-		err := s.engine.Write(ctx, &q.Queue, w)
+		err := s.writeSettlements(ctx, q, w)
 		if act != actDelete || q.FIFO {
 			s.scheduleWatchers(q)
 		}
@@ -77,6 +77,20 @@ func (s *Service) settle(ctx context.Context, c *identity.Caller, act Action, re
 		outcomes[i] = asError(refusal)
 	}
 	return outcomes, nil
+}
+
+func (s *Service) writeSettlements(ctx context.Context, q *queue, w *engine.Write) error {
+	if err := s.engine.Write(ctx, &q.Queue, w); err != nil {
+		return err
+	}
+	var counts Counts
+	for _, settled := range w.Settlements {
+		if settled.Action == engine.Delete && settled.Outcome == engine.Done {
+			counts.Deleted++
+		}
+	}
+	s.count(q, counts)
+	return nil
 }
 
 func settlementError(outcome engine.Outcome, handle string) error {

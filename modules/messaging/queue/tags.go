@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"unicode/utf8"
@@ -30,12 +31,12 @@ func (s *Service) Tags(ctx context.Context, c *identity.Caller, ref Ref) (map[st
 
 // Tag adds tags to a queue, overwriting those with the same keys.
 func (s *Service) Tag(ctx context.Context, c *identity.Caller, ref Ref, added map[string]string) error {
-	return s.editTags(ctx, c, actTag, ref, "queue.tag", added, func(tags map[string]string) error {
+	return s.editTags(ctx, c, actTag, ref, "queue.tag", auditedTags(added), func(tags map[string]string) error {
 		if len(added) == 0 {
 			return missingParameter("Tags")
 		}
 		maps.Copy(tags, added)
-		return checkTags(tags)
+		return CheckTags(tags)
 	})
 }
 
@@ -58,6 +59,9 @@ func (s *Service) editTags(ctx context.Context, c *identity.Caller, act Action, 
 		if err := edit(q.allTags); err != nil {
 			return err
 		}
+		if err := cmp.Or(s.checkOwnTags(before, q.allTags), checkDelay(q.attributes, q.allTags)); err != nil {
+			return err
+		}
 		next := *q.queue
 		next.tags = q.allTags
 		if err := rightsOf(c).checkDisclosure(ctx, tx, act, q.queue, &next); err != nil || maps.Equal(before, q.allTags) {
@@ -67,13 +71,17 @@ func (s *Service) editTags(ctx context.Context, c *identity.Caller, act Action, 
 		s.scheduleWatchersTx(ctx, tx, q.Scope, q.allTags)
 		recordAct(tx, c, q.queue, audited, map[string]any{"tags": asked})
 		s.catalog.InvalidateTx(tx, q.Scope.ID())
+		if before[TagPaused] != q.allTags[TagPaused] {
+			tx.AfterCommit(func() { s.engine.Notify(&q.Queue) })
+		}
 		return db.New(tx).QueueSetTags(ctx, encodeMap(q.allTags), q.ID)
 	})
 }
 
-func checkTags(tags map[string]string) error {
+// CheckTags checks the number, length and characters of a queue's or a topic's tags.
+func CheckTags(tags map[string]string) error {
 	if len(tags) > maxTags {
-		return invalidParameter("A queue can have at most %d tags.", maxTags)
+		return invalidParameter("There can be at most %d tags.", maxTags)
 	}
 	for key, value := range tags {
 		switch {

@@ -22,11 +22,11 @@ func (s *Service) Traits(ctx context.Context, c *identity.Caller, act Action, re
 	return Traits{Tags: q.tags, FIFO: q.FIFO, ContentDedup: q.contentDedup}, nil
 }
 
-// Resolve fills in a queue's account and region, for a caller who may do the action.
-func (s *Service) Resolve(ctx context.Context, c *identity.Caller, act Action, ref Ref) (Ref, error) {
+// Resolve fills in a queue's account, region and id, for a caller who may do the action.
+func (s *Service) Resolve(ctx context.Context, c *identity.Caller, act Action, ref Ref) (Identity, error) {
 	q, err := s.open(ctx, c, act, ref)
 	if err != nil {
-		return Ref{}, err
+		return Identity{}, err
 	}
-	return q.Ref, nil
+	return Identity{q.Ref, q.ID}, nil
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // takeHorizon is past any delay or visibility timeout.
-const takeHorizon = 24 * time.Hour
+const takeHorizon = (maxRetention + 1) * time.Second
 
 // Tagged returns the queues that have the tag with this value.
 func (s *Service) Tagged(ctx context.Context, conn db.DBTX, key, value string) ([]Ref, error) {
@@ -48,22 +48,36 @@ func (s *Service) SendTx(ctx context.Context, tx *postgres.Tx, scope *postgres.S
 		}
 	}
 	defer engine.Borrow(tx)()
-	return outcomes, s.storeTx(ctx, tx, q, valid)
+	return outcomes, s.storeTx(ctx, tx, shipment{q, valid})
 }
 
-// storeTx stores messages as part of a transaction that is not the engine's.
-func (s *Service) storeTx(ctx context.Context, tx *postgres.Tx, q *queue, messages []*engine.Message) error {
-	if len(messages) == 0 {
-		return nil
-	}
-	if becomesGrouped(q, messages) {
-		if err := s.markGrouped(ctx, tx, q); err != nil {
-			return err
+// shipment is messages for one queue.
+type shipment struct {
+	queue    *queue
+	messages []*engine.Message
+}
+
+// storeTx stores messages as part of a transaction that is not the engine's. The shipments are in the order of [engine.CompareQueues].
+func (s *Service) storeTx(ctx context.Context, tx *postgres.Tx, shipments ...shipment) error {
+	var insert engine.Insert
+	for _, sent := range shipments {
+		q := sent.queue
+		if len(sent.messages) == 0 {
+			continue
 		}
+		if tx.Use(q.Scope); becomesGrouped(q, sent.messages) {
+			if err := s.markGrouped(ctx, tx, q); err != nil {
+				return err
+			}
+		}
+		s.scheduleWatchersTx(ctx, tx, q.Scope, q.tags)
+		tx.AfterCommit(func() {
+			s.engine.Notify(&q.Queue)
+			s.countSent(q, sent.messages)
+		})
+		insert.Add(&q.Queue, sent.messages)
 	}
-	s.scheduleWatchersTx(ctx, tx, q.Scope, q.tags)
-	tx.AfterCommit(func() { s.announce(q) })
-	return s.engine.InsertTx(ctx, tx, &q.Queue, messages)
+	return s.engine.InsertTx(ctx, tx, insert)
 }
 
 // TakeTx removes up to most of the oldest visible messages as part of tx, FIFO
@@ -74,6 +88,9 @@ func (s *Service) TakeTx(ctx context.Context, tx *postgres.Tx, scope *postgres.S
 		return nil, 0, err
 	}
 	q := stored.queue
+	if q.Paused {
+		return nil, jobs.Never, nil
+	}
 	defer engine.Borrow(tx)()
 	locked, err := engine.LockOldestTx(ctx, tx, &q.Queue, most, math.MaxInt64)
 	if err != nil {
@@ -87,6 +104,9 @@ func (s *Service) TakeTx(ctx context.Context, tx *postgres.Tx, scope *postgres.S
 		messages[i].Lineage = headersOf(messages[i].Lineage)
 	}
 	locked.DeleteTx(ctx, tx, len(messages))
+	if taken := int64(len(messages)); taken > 0 {
+		tx.AfterCommit(func() { s.count(q, Counts{Received: taken, Deleted: taken}) })
+	}
 	if locked.More && len(messages) > 0 {
 		return messages, 0, nil
 	}

@@ -14,6 +14,15 @@ type Definition struct {
 	Tags       map[string]string
 }
 
+// Identity tells a queue from an earlier or later one of its name.
+type Identity struct {
+	Ref
+	ID int64
+}
+
+// Counts are messages that something happened to.
+type Counts struct{ Sent, Received, Deleted, DeadLettered int64 }
+
 // Page selects part of a listing.
 type Page struct {
 	MaxResults *int   // without it, up to 1000 names and no token

@@ -13,37 +13,30 @@ type input interface {
 }
 
 var actions = []aws.Action{
-	{Name: "CreateQueue", NewInput: newInput[createQueue], RootOnly: true},
-	{Name: "ListQueues", NewInput: newInput[listQueues], Effect: aws.ChangesNothing, RootOnly: true},
-	{Name: "GetQueueUrl", NewInput: newInput[getQueueURL], Effect: aws.ChangesNothing},
-	{Name: "DeleteQueue", NewInput: newInput[deleteQueue]},
-	{Name: "PurgeQueue", NewInput: newInput[purgeQueue]},
-	{Name: "GetQueueAttributes", NewInput: newInput[getQueueAttributes], Effect: aws.ChangesNothing},
-	{Name: "SetQueueAttributes", NewInput: newInput[setQueueAttributes]},
+	{Name: "CreateQueue", NewInput: aws.NewInput[createQueue], RootOnly: true},
+	{Name: "ListQueues", NewInput: aws.NewInput[listQueues], Effect: aws.ChangesNothing, RootOnly: true},
+	{Name: "GetQueueUrl", NewInput: aws.NewInput[getQueueURL], Effect: aws.ChangesNothing},
+	{Name: "DeleteQueue", NewInput: aws.NewInput[deleteQueue]},
+	{Name: "PurgeQueue", NewInput: aws.NewInput[purgeQueue]},
+	{Name: "GetQueueAttributes", NewInput: aws.NewInput[getQueueAttributes], Effect: aws.ChangesNothing},
+	{Name: "SetQueueAttributes", NewInput: aws.NewInput[setQueueAttributes]},
 
-	{Name: "SendMessage", NewInput: newInput[sendMessage], Effect: aws.AddsMessages},
-	{Name: "SendMessageBatch", NewInput: newInput[sendMessageBatch], Effect: aws.AddsMessages},
-	{Name: "ReceiveMessage", NewInput: newInput[receiveMessage], Effect: aws.ChangesMessages},
-	{Name: "DeleteMessage", NewInput: newInput[deleteMessage], Effect: aws.ChangesMessages},
-	{Name: "DeleteMessageBatch", NewInput: newInput[deleteMessageBatch], Effect: aws.ChangesMessages},
-	{Name: "ChangeMessageVisibility", NewInput: newInput[changeVisibility], Effect: aws.ChangesMessages},
-	{Name: "ChangeMessageVisibilityBatch", NewInput: newInput[changeVisibilityBatch], Effect: aws.ChangesMessages},
+	{Name: "SendMessage", NewInput: aws.NewInput[sendMessage], Effect: aws.AddsMessages},
+	{Name: "SendMessageBatch", NewInput: aws.NewInput[sendMessageBatch], Effect: aws.AddsMessages},
+	{Name: "ReceiveMessage", NewInput: aws.NewInput[receiveMessage], Effect: aws.ChangesMessages},
+	{Name: "DeleteMessage", NewInput: aws.NewInput[deleteMessage], Effect: aws.ChangesMessages},
+	{Name: "DeleteMessageBatch", NewInput: aws.NewInput[deleteMessageBatch], Effect: aws.ChangesMessages},
+	{Name: "ChangeMessageVisibility", NewInput: aws.NewInput[changeVisibility], Effect: aws.ChangesMessages},
+	{Name: "ChangeMessageVisibilityBatch", NewInput: aws.NewInput[changeVisibilityBatch], Effect: aws.ChangesMessages},
 
-	{Name: "TagQueue", NewInput: newInput[tagQueue]},
-	{Name: "UntagQueue", NewInput: newInput[untagQueue]},
-	{Name: "ListQueueTags", NewInput: newInput[listQueueTags], Effect: aws.ChangesNothing},
-	{Name: "AddPermission", NewInput: newInput[addPermission]},
-	{Name: "RemovePermission", NewInput: newInput[removePermission]},
+	{Name: "TagQueue", NewInput: aws.NewInput[tagQueue]},
+	{Name: "UntagQueue", NewInput: aws.NewInput[untagQueue]},
+	{Name: "ListQueueTags", NewInput: aws.NewInput[listQueueTags], Effect: aws.ChangesNothing},
+	{Name: "AddPermission", NewInput: aws.NewInput[addPermission]},
+	{Name: "RemovePermission", NewInput: aws.NewInput[removePermission]},
 
-	{Name: "ListDeadLetterSourceQueues", NewInput: newInput[listDeadLetterSources], Effect: aws.ChangesNothing},
-	{Name: "StartMessageMoveTask", NewInput: newInput[startMoveTask]},
-	{Name: "CancelMessageMoveTask", NewInput: newInput[cancelMoveTask]},
-	{Name: "ListMessageMoveTasks", NewInput: newInput[listMoveTasks], Effect: aws.ChangesNothing},
-}
-
-func newInput[T any, P interface {
-	*T
-	input
-}]() any {
-	return P(new(T))
+	{Name: "ListDeadLetterSourceQueues", NewInput: aws.NewInput[listDeadLetterSources], Effect: aws.ChangesNothing},
+	{Name: "StartMessageMoveTask", NewInput: aws.NewInput[startMoveTask]},
+	{Name: "CancelMessageMoveTask", NewInput: aws.NewInput[cancelMoveTask]},
+	{Name: "ListMessageMoveTasks", NewInput: aws.NewInput[listMoveTasks], Effect: aws.ChangesNothing},
 }

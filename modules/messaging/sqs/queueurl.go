@@ -38,15 +38,7 @@ func (in *onQueue) locate(c *call) (queue.Ref, error) {
 }
 
 func (c *call) queueURL(name string) string {
-	base := c.PublicURL
-	switch {
-	case base != "":
-	case c.Request.TLS != nil:
-		base = "https://" + c.Request.Host
-	default:
-		base = "http://" + c.Request.Host
-	}
-	return base + "/" + c.owner.AccountID + "/" + name
+	return c.BaseURL() + "/" + c.owner.AccountID + "/" + name
 }
 
 func (c *call) queueURLs(names []string) []string {

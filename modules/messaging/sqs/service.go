@@ -3,13 +3,12 @@
 //
 // Each action is an input struct whose run method calls the queue service and returns
 // an output struct; actions.go lists them. A call finds its queue (queueurl.go), takes
-// effect once if it has an operation id (once.go), and is billed to the queue's owner.
+// effect once if it has an operation id, and is billed to the queue's owner.
 package sqs
 
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -17,7 +16,6 @@ import (
 	"sluice/modules/messaging/aws"
 	"sluice/modules/messaging/queue"
 	"sluice/modules/platform/fault"
-	"sluice/modules/platform/operation"
 )
 
 // Usage counts what tenants are billed for.
@@ -28,23 +26,17 @@ type Usage interface {
 
 // Config holds the service's collaborators.
 type Config struct {
-	Queues     *queue.Service
-	Usage      Usage
-	Operations *operation.Store
-
-	// PublicURL is the base of the queue URLs in answers. Without it they use
-	// the request's host, and https only if this server ends the TLS connection.
-	PublicURL string
+	Queues *queue.Service
+	Usage  Usage
 }
 
 // New returns the service for an [aws.Handler].
 func New(config Config) *aws.Service {
-	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
 	return &aws.Service{Name: "sqs", Namespace: aws.SQSNamespace, Actions: actions, Serve: func(ctx context.Context, signed aws.Call) {
 		c := &call{Call: signed, Config: &config, region: queue.RegionOf(signed.SignedRegion), owner: signed.Caller.Tenant}
-		in, err := c.admit(ctx)
+		err := c.admit(ctx)
 		if err == nil {
-			err = c.serve(ctx, in)
+			err = c.Do(ctx, c)
 		}
 		payer := c.owner
 		if fault.Is(err, fault.Forbidden) { // nobody pays for what they did not allow
@@ -60,23 +52,41 @@ type call struct {
 	aws.Call
 	*Config
 
+	input  input
 	region string
 	queue  queue.Ref        // of a queueInput
 	owner  *identity.Tenant // the queue's, or else the caller's
 }
 
 // admit decodes a request, and finds the queue that it is about.
-func (c *call) admit(ctx context.Context) (input, error) {
+func (c *call) admit(ctx context.Context) error {
 	decoded, err := c.Decode()
-	in, _ := decoded.(input)
+	c.input, _ = decoded.(input)
 	target, ok := decoded.(queueInput)
 	if err != nil || !ok {
-		return in, err
+		return err
 	}
 	if c.queue, err = target.locate(c); err != nil {
-		return nil, err
+		return err
 	}
 	owner, err := c.Queues.Owner(ctx, c.Caller, c.queue)
 	c.owner = cmp.Or(owner, c.owner)
-	return in, err
+	return err
+}
+
+// Run and the next two implement [aws.Work].
+func (c *call) Run(ctx context.Context) (any, error) { return c.input.run(ctx, c) }
+
+func (c *call) IsExactlyOnce(ctx context.Context) (bool, error) {
+	return c.Queues.IsExactlyOnce(ctx, c.Caller, c.queue)
+}
+
+func (c *call) Describe() (_ *identity.Tenant, _ any, about []string) {
+	if c.region != queue.DefaultRegion {
+		about = append(about, c.region)
+	}
+	if c.owner.ID != c.Caller.Tenant.ID {
+		about = append(about, c.owner.AccountID)
+	}
+	return c.owner, c.input, about
 }

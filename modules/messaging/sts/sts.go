@@ -18,7 +18,7 @@ type callerIdentity struct {
 func New() *aws.Service {
 	return &aws.Service{
 		Name: "sts", Namespace: "https://sts.amazonaws.com/doc/2011-06-15/",
-		Actions: []aws.Action{{Name: "GetCallerIdentity", NewInput: func() any { return new(struct{}) }, Effect: aws.ChangesNothing}},
+		Actions: []aws.Action{{Name: "GetCallerIdentity", NewInput: aws.NewInput[struct{}], Effect: aws.ChangesNothing}},
 		Serve: func(ctx context.Context, c aws.Call) {
 			_, err := c.Decode()
 			if err == nil {

@@ -12,6 +12,7 @@ import (
 
 // SQLSTATE codes.
 const (
+	divisionByZero       = "22012"
 	uniqueViolation      = "23505"
 	readOnlyTransaction  = "25006"
 	undefinedSchema      = "3F000"
@@ -54,6 +55,9 @@ func IsBlocked(err error) bool {
 	code := sqlState(err)
 	return code == lockNotAvailable || code == deadlockDetected
 }
+
+// IsAssertionFailure reports whether a statement failed on purpose. Plain SQL can only do so by dividing by zero.
+func IsAssertionFailure(err error) bool { return sqlState(err) == divisionByZero }
 
 // IsSchemaGone reports whether the tenant's tables are missing, as they are once it is deleted.
 func IsSchemaGone(err error) bool {

@@ -1,11 +1,12 @@
 -- The order keeps two nodes from deadlocking.
 -- name: UsageAdd :exec
 INSERT INTO control.usage AS u (tenant_id, hour, action, requests, msg_count, bytes)
-SELECT b.tenant_id, b.hour, b.action, b.requests, b.msg_count, b.bytes
+SELECT b.tenant_id, b.hour, b.action, sum(b.requests), sum(b.msg_count), sum(b.bytes)
 FROM (
     SELECT unnest(@tenant_ids::uuid[]) AS tenant_id, unnest(@hours::timestamptz[]) AS hour, unnest(@actions::text[]) AS action,
         unnest(@requests::bigint[]) AS requests, unnest(@msg_counts::bigint[]) AS msg_count, unnest(@bytes::bigint[]) AS bytes
 ) b
+GROUP BY b.tenant_id, b.hour, b.action
 ORDER BY b.tenant_id, b.hour, b.action
 ON CONFLICT (tenant_id, hour, action) DO UPDATE
 SET requests = u.requests + excluded.requests, msg_count = u.msg_count + excluded.msg_count, bytes = u.bytes + excluded.bytes;

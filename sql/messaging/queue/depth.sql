@@ -3,7 +3,7 @@
 SELECT (count(*) FILTER (WHERE visible))::bigint AS visible,
     (count(*) FILTER (WHERE NOT visible AND received))::bigint AS in_flight,
     (count(*) FILTER (WHERE NOT visible AND NOT received))::bigint AS delayed,
-    coalesce(extract(epoch FROM statement_timestamp() - min(sent_at)), 0)::float8 AS oldest_age
+    greatest(extract(epoch FROM statement_timestamp() - min(sent_at)), 0)::float8 AS oldest_age
 FROM (
     VALUES (true, '-infinity'::timestamptz, statement_timestamp()), (false, statement_timestamp(), 'infinity'::timestamptz)
 ) span (visible, after, until), LATERAL (

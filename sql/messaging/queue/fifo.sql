@@ -130,9 +130,9 @@ WHERE d.ctid = ANY(ARRAY(
 -- FifoInsert stores each message whose key is new, and returns the first message of every key. Keys must be distinct.
 -- name: FifoInsert :batchmany
 WITH given AS MATERIALIZED (
-    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.lineage, u.body, u.attributes
+    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.grace, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.lineage, u.body, u.attributes
     FROM (
-        SELECT unnest(@keys::text[]) AS key, unnest(@delays::int[]) AS delay, unnest(@message_ids::uuid[]) AS message_id,
+        SELECT unnest(@keys::text[]) AS key, unnest(@delays::int[]) AS delay, unnest(@graces::int[]) AS grace, unnest(@message_ids::uuid[]) AS message_id,
             unnest(@encrypted::bool[]) AS encrypted, unnest(@group_ids::text[]) AS group_id, unnest(@dedup_ids::text[]) AS dedup_id,
             unnest(@trace_headers::text[]) AS trace_header, unnest(@lineages::text[]) AS lineage,
             unnest(@bodies::bytea[]) AS body, unnest(@attributes::bytea[]) AS attributes
@@ -145,7 +145,8 @@ WITH given AS MATERIALIZED (
 ), stored AS (
     INSERT INTO tenant."Messages" ("Seq", "QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Lineage", "Body", "Attributes")
     OVERRIDING SYSTEM VALUE
-    SELECT given.seq, @queue_id::bigint, clock_timestamp() + given.delay * interval '1 second', statement_timestamp(), given.message_id,
+    SELECT given.seq, @queue_id::bigint, clock_timestamp() + given.delay * interval '1 second',
+        statement_timestamp() + given.grace * interval '1 second', given.message_id,
         given.encrypted, given.group_id, given.dedup_id, nullif(given.trace_header, ''), nullif(given.lineage, ''), given.body, given.attributes
     FROM given
     WHERE given.seq = ANY(ARRAY(SELECT f."Seq" FROM firsts f))

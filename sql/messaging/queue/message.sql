@@ -7,14 +7,16 @@
 -- Citus refuses a clock inside CASE or COALESCE, or over a column, in an UPDATE's own
 -- clauses. So a subquery that the planner cannot merge works the new values out, and the UPDATE only assigns them.
 --
--- A message is live while it is above its queue's "PurgedSeq" and younger than the retention.
+-- A message is live while it is above its queue's "PurgedSeq" and younger than the retention. A long delay
+-- puts "SentAt" at its own end, so that it uses up none of the retention; the lineage then says by how much.
 -- Its receives count against the redrive policy only while it has a "ReceivedAt"; see MessageDeadLetter.
 
 -- MessageInsert serves any number of a tenant's queues. An array of text may be short, or empty, for NULL; a
 -- space stands for the empty group. clock_timestamp keeps the rows apart in the index, and in order.
 -- name: MessageInsert :batchexec
 INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "TraceHeader", "Lineage", "Body", "Attributes")
-SELECT unnest(@queue_ids::bigint[]), clock_timestamp() + make_interval(secs => unnest(@delays::int[])), statement_timestamp(),
+SELECT unnest(@queue_ids::bigint[]), clock_timestamp() + make_interval(secs => unnest(@delays::int[])),
+    statement_timestamp() + make_interval(secs => unnest(@graces::int[])),
     unnest(@message_ids::uuid[]), unnest(@encrypted::bool[]), rtrim(nullif(unnest(@group_ids::text[]), '')),
     nullif(unnest(@trace_headers::text[]), ''), nullif(unnest(@lineages::text[]), ''), unnest(@bodies::bytea[]), unnest(@attributes::bytea[]);
 
@@ -139,7 +141,7 @@ UPDATE tenant."Messages"
 SET "QueueId" = @target_id::bigint, "Seq" = DEFAULT, "VisibleAt" = clock_timestamp(), "DeadLetterSource" = @source_arn::text,
     "ReceivedAt" = CASE WHEN NOT @on_cycle::bool THEN "ReceivedAt" END,
     "SentAt" = CASE WHEN "DedupId" IS NULL THEN "SentAt" ELSE statement_timestamp() END,
-    "Lineage" = nullif(coalesce("Lineage", '{}')::jsonb || (@masks::text)::jsonb, '{}')::text
+    "Lineage" = nullif((coalesce("Lineage", '{}')::jsonb || (@masks::text)::jsonb) - CASE WHEN "DedupId" IS NULL THEN '' ELSE 'sluice:grace' END, '{}')::text
 WHERE "Seq" = ANY(@seqs::bigint[]) AND ("VisibleAt" <= statement_timestamp()) IS TRUE
     AND EXISTS (SELECT FROM tenant."Queues" WHERE "Id" = @target_id::bigint)
 RETURNING "Seq";

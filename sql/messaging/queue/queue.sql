@@ -6,6 +6,29 @@ LEFT JOIN tenant."Queues" target ON target."Name" = q."DeadLetterName" AND targe
 WHERE q."Name" = @name AND @region::text IN ('', q."Region")
 LIMIT 2;
 
+-- name: QueueGetByID :one
+SELECT sqlc.embed(q), target."Id" AS dead_letter_id
+FROM tenant."Queues" q
+LEFT JOIN tenant."Queues" target ON target."Name" = q."DeadLetterName" AND target."Region" = q."DeadLetterRegion"
+WHERE q."Id" = @id;
+
+-- name: QueueListByArn :many
+SELECT "Arn", coalesce("Tags" ->> 'sluice:schema', '')::text AS subject, coalesce("Tags" ->> 'sluice:pipeline', '')::text AS pipeline
+FROM tenant."Queues" WHERE "Arn" = ANY(@arns::text[]);
+
+-- QueueListDue gives the queues with a tag that hold messages and are not paused, and the seconds until one can be received.
+-- name: QueueListDue :batchmany
+SELECT q."Id", q."Name", q."Region", extract(epoch FROM next.at - statement_timestamp())::float8 AS seconds
+FROM tenant."Queues" q, LATERAL (
+    (SELECT m."VisibleAt" AS at FROM tenant."Messages" m
+    WHERE q."Attributes" ->> 'FifoQueue' IS NULL AND m."QueueId" = q."Id" AND (m."Seq" > q."PurgedSeq") IS TRUE
+        AND m."SentAt" > statement_timestamp() - (q."Attributes" ->> 'MessageRetentionPeriod')::int * interval '1 second'
+    ORDER BY m."VisibleAt" LIMIT 1)
+    UNION ALL
+    (SELECT h."AvailableAt" FROM tenant."GroupHeads" h WHERE h."QueueId" = q."Id" AND h."AvailableAt" IS NOT NULL ORDER BY h."AvailableAt" LIMIT 1)
+) next
+WHERE q."Tags" ->> @key::text <> '' AND q."Tags" ->> 'sluice:paused' IS DISTINCT FROM 'true' AND q."Id" <> ALL(@skipped::bigint[]);
+
 -- name: QueueListRegions :many
 SELECT "Region" FROM tenant."Queues" WHERE "Name" = @name ORDER BY "Region";
 
@@ -79,8 +102,8 @@ UPDATE tenant."Queues" SET "Tags" = (@tags::text)::jsonb WHERE "Id" = @id;
 UPDATE tenant."Queues" SET "Grouped" = true WHERE "Id" = @id AND NOT "Grouped";
 
 -- name: QueuePurge :execrows
-UPDATE tenant."Queues" SET "PurgedSeq" = nextval('tenant."Messages_Seq_seq"'), "PurgedAt" = now()
-WHERE "Id" = @id AND ("PurgedAt" IS NULL OR "PurgedAt" <= now() - interval '60 seconds');
+UPDATE tenant."Queues" SET "PurgedSeq" = @purged_seq, "PurgedAt" = now()
+WHERE "Id" = @id AND (@at_once::bool OR "PurgedAt" IS NULL OR "PurgedAt" <= now() - interval '60 seconds');
 
 -- name: QueueSetReclaimed :exec
 UPDATE tenant."Queues" SET "ReclaimedSeq" = @reclaimed_seq WHERE "Id" = @id;

@@ -17,9 +17,8 @@ import (
 )
 
 var (
-	errNoLogin  = fault.Translated(fault.Unauthenticated, "login_required", i18n.T("Войдите или передайте ключ доступа либо bearer-токен.", "Log in, or send an access key or a bearer token."))
-	errScoped   = fault.Translated(fault.Forbidden, "forbidden", i18n.T("Ключу со scope доступны только его очереди.", "A key with a scope reaches only its queues."))
-	errNotAdmin = fault.Translated(fault.Forbidden, "forbidden", i18n.T("Для этого нужна роль %s.", "This needs the role %s.").With(identity.RoleAdmin))
+	errNoLogin = fault.Translated(fault.Unauthenticated, "login_required", i18n.T("Войдите или передайте ключ доступа либо bearer-токен.", "Log in, or send an access key or a bearer token."))
+	errScoped  = fault.Translated(fault.Forbidden, "forbidden", i18n.T("Ключу со scope доступны только его очереди.", "A key with a scope reaches only its queues."))
 )
 
 type handlers struct {
@@ -89,10 +88,7 @@ func requireMember(c *gin.Context) (context.Context, error) {
 }
 
 func requireAdmin(c *gin.Context) (context.Context, error) {
-	if !identity.CallerFrom(c.Request.Context()).Roles.Has(identity.RoleAdmin) {
-		return nil, errNotAdmin
-	}
-	return c.Request.Context(), nil
+	return c.Request.Context(), identity.CallerFrom(c.Request.Context()).NeedAdmin()
 }
 
 // requireTenant makes the operator a caller for the tenant in the path.

@@ -68,7 +68,7 @@ func TestScopedKeys(t *testing.T) {
 
 	run("a refusal names the action, the queue and the rule, and not whether the queue exists", func(t *tenant) {
 		q, key := t.named("secret", nil), t.scoped("send", "other")
-		assert.ErrorContains(t, q.as(key).sendError(), "sqs:SendMessage on resource: "+q.arn()+" because the queue is outside the key's scope")
+		assert.ErrorContains(t, q.as(key).sendError(), "sqs:SendMessage on resource: "+q.arn()+" because the name is outside the key's scope")
 		t.refused((&queue{t: key, url: new("absent")}).sendError(), denied)
 		q.awaitDepth(0, 0, 0)
 	})

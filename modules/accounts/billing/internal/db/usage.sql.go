@@ -14,11 +14,12 @@ import (
 
 const usageAdd = `-- name: UsageAdd :exec
 INSERT INTO control.usage AS u (tenant_id, hour, action, requests, msg_count, bytes)
-SELECT b.tenant_id, b.hour, b.action, b.requests, b.msg_count, b.bytes
+SELECT b.tenant_id, b.hour, b.action, sum(b.requests), sum(b.msg_count), sum(b.bytes)
 FROM (
     SELECT unnest($1::uuid[]) AS tenant_id, unnest($2::timestamptz[]) AS hour, unnest($3::text[]) AS action,
         unnest($4::bigint[]) AS requests, unnest($5::bigint[]) AS msg_count, unnest($6::bigint[]) AS bytes
 ) b
+GROUP BY b.tenant_id, b.hour, b.action
 ORDER BY b.tenant_id, b.hour, b.action
 ON CONFLICT (tenant_id, hour, action) DO UPDATE
 SET requests = u.requests + excluded.requests, msg_count = u.msg_count + excluded.msg_count, bytes = u.bytes + excluded.bytes

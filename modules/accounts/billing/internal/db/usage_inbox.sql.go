@@ -16,15 +16,16 @@ const usageInboxTake = `-- name: UsageInboxTake :many
 WITH taken AS (
     DELETE FROM control.usage_inbox d
     WHERE d.id = ANY(ARRAY(SELECT o.id FROM control.usage_inbox o ORDER BY o.id LIMIT $1::int FOR UPDATE SKIP LOCKED))
-    RETURNING d.tenant_id, d.used_at, d.bytes
+    RETURNING d.tenant_id, d.queue_id, d.used_at, d.bytes
 )
-SELECT tenant_id, date_trunc('hour', used_at, 'UTC')::timestamptz AS hour, count(*) AS sends, sum(bytes)::bigint AS bytes
-FROM taken GROUP BY 1, 2
+SELECT tenant_id, date_trunc('hour', used_at, 'UTC')::timestamptz AS hour, queue_id, count(*) AS sends, sum(bytes)::bigint AS bytes
+FROM taken GROUP BY 1, 2, 3
 `
 
 type UsageInboxTakeRow struct {
 	TenantID uuid.UUID
 	Hour     time.Time
+	QueueID  *int64
 	Sends    int64
 	Bytes    int64
 }
@@ -41,6 +42,7 @@ func (q *Queries) UsageInboxTake(ctx context.Context, maxRows int32) ([]UsageInb
 		if err := rows.Scan(
 			&i.TenantID,
 			&i.Hour,
+			&i.QueueID,
 			&i.Sends,
 			&i.Bytes,
 		); err != nil {

@@ -475,7 +475,7 @@ const depthCount = `-- name: DepthCount :batchmany
 SELECT (count(*) FILTER (WHERE visible))::bigint AS visible,
     (count(*) FILTER (WHERE NOT visible AND received))::bigint AS in_flight,
     (count(*) FILTER (WHERE NOT visible AND NOT received))::bigint AS delayed,
-    coalesce(extract(epoch FROM statement_timestamp() - min(sent_at)), 0)::float8 AS oldest_age
+    greatest(extract(epoch FROM statement_timestamp() - min(sent_at)), 0)::float8 AS oldest_age
 FROM (
     VALUES (true, '-infinity'::timestamptz, statement_timestamp()), (false, statement_timestamp(), 'infinity'::timestamptz)
 ) span (visible, after, until), LATERAL (
@@ -886,22 +886,23 @@ func (b *FifoDeleteBatchResults) Close() error {
 
 const fifoInsert = `-- name: FifoInsert :batchmany
 WITH given AS MATERIALIZED (
-    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.lineage, u.body, u.attributes
+    SELECT nextval('tenant."Messages_Seq_seq"') AS seq, u.key, u.delay, u.grace, u.message_id, u.encrypted, u.group_id, u.dedup_id, u.trace_header, u.lineage, u.body, u.attributes
     FROM (
-        SELECT unnest($1::text[]) AS key, unnest($2::int[]) AS delay, unnest($3::uuid[]) AS message_id,
-            unnest($4::bool[]) AS encrypted, unnest($5::text[]) AS group_id, unnest($6::text[]) AS dedup_id,
-            unnest($7::text[]) AS trace_header, unnest($8::text[]) AS lineage,
-            unnest($9::bytea[]) AS body, unnest($10::bytea[]) AS attributes
+        SELECT unnest($1::text[]) AS key, unnest($2::int[]) AS delay, unnest($3::int[]) AS grace, unnest($4::uuid[]) AS message_id,
+            unnest($5::bool[]) AS encrypted, unnest($6::text[]) AS group_id, unnest($7::text[]) AS dedup_id,
+            unnest($8::text[]) AS trace_header, unnest($9::text[]) AS lineage,
+            unnest($10::bytea[]) AS body, unnest($11::bytea[]) AS attributes
     ) u
 ), firsts AS (
     INSERT INTO tenant."Deduplications" AS d ("QueueId", "Key", "Seq", "MessageId", "ExpiresAt")
-    SELECT $11::bigint, given.key, given.seq, given.message_id, statement_timestamp() + interval '5 minutes' FROM given
+    SELECT $12::bigint, given.key, given.seq, given.message_id, statement_timestamp() + interval '5 minutes' FROM given
     ON CONFLICT ("QueueId", "Key") DO UPDATE SET "Seq" = d."Seq"
     RETURNING d."Key", d."Seq", d."MessageId"
 ), stored AS (
     INSERT INTO tenant."Messages" ("Seq", "QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Lineage", "Body", "Attributes")
     OVERRIDING SYSTEM VALUE
-    SELECT given.seq, $11::bigint, clock_timestamp() + given.delay * interval '1 second', statement_timestamp(), given.message_id,
+    SELECT given.seq, $12::bigint, clock_timestamp() + given.delay * interval '1 second',
+        statement_timestamp() + given.grace * interval '1 second', given.message_id,
         given.encrypted, given.group_id, given.dedup_id, nullif(given.trace_header, ''), nullif(given.lineage, ''), given.body, given.attributes
     FROM given
     WHERE given.seq = ANY(ARRAY(SELECT f."Seq" FROM firsts f))
@@ -918,6 +919,7 @@ type FifoInsertBatchResults struct {
 type FifoInsertParams struct {
 	Keys         []string
 	Delays       []int32
+	Graces       []int32
 	MessageIds   []pgtype.UUID
 	Encrypted    []bool
 	GroupIds     []string
@@ -942,6 +944,7 @@ func (q *Queries) FifoInsert(ctx context.Context, arg []FifoInsertParams) *FifoI
 		vals := []interface{}{
 			a.Keys,
 			a.Delays,
+			a.Graces,
 			a.MessageIds,
 			a.Encrypted,
 			a.GroupIds,
@@ -1989,7 +1992,7 @@ UPDATE tenant."Messages"
 SET "QueueId" = $1::bigint, "Seq" = DEFAULT, "VisibleAt" = clock_timestamp(), "DeadLetterSource" = $2::text,
     "ReceivedAt" = CASE WHEN NOT $3::bool THEN "ReceivedAt" END,
     "SentAt" = CASE WHEN "DedupId" IS NULL THEN "SentAt" ELSE statement_timestamp() END,
-    "Lineage" = nullif(coalesce("Lineage", '{}')::jsonb || ($4::text)::jsonb, '{}')::text
+    "Lineage" = nullif((coalesce("Lineage", '{}')::jsonb || ($4::text)::jsonb) - CASE WHEN "DedupId" IS NULL THEN '' ELSE 'sluice:grace' END, '{}')::text
 WHERE "Seq" = ANY($5::bigint[]) AND ("VisibleAt" <= statement_timestamp()) IS TRUE
     AND EXISTS (SELECT FROM tenant."Queues" WHERE "Id" = $1::bigint)
 RETURNING "Seq"
@@ -2116,9 +2119,10 @@ func (b *MessageDeleteBatchResults) Close() error {
 const messageInsert = `-- name: MessageInsert :batchexec
 
 INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "TraceHeader", "Lineage", "Body", "Attributes")
-SELECT unnest($1::bigint[]), clock_timestamp() + make_interval(secs => unnest($2::int[])), statement_timestamp(),
-    unnest($3::uuid[]), unnest($4::bool[]), rtrim(nullif(unnest($5::text[]), '')),
-    nullif(unnest($6::text[]), ''), nullif(unnest($7::text[]), ''), unnest($8::bytea[]), unnest($9::bytea[])
+SELECT unnest($1::bigint[]), clock_timestamp() + make_interval(secs => unnest($2::int[])),
+    statement_timestamp() + make_interval(secs => unnest($3::int[])),
+    unnest($4::uuid[]), unnest($5::bool[]), rtrim(nullif(unnest($6::text[]), '')),
+    nullif(unnest($7::text[]), ''), nullif(unnest($8::text[]), ''), unnest($9::bytea[]), unnest($10::bytea[])
 `
 
 type MessageInsertBatchResults struct {
@@ -2130,6 +2134,7 @@ type MessageInsertBatchResults struct {
 type MessageInsertParams struct {
 	QueueIds     []int64
 	Delays       []int32
+	Graces       []int32
 	MessageIds   []pgtype.UUID
 	Encrypted    []bool
 	GroupIds     []string
@@ -2148,7 +2153,8 @@ type MessageInsertParams struct {
 // Citus refuses a clock inside CASE or COALESCE, or over a column, in an UPDATE's own
 // clauses. So a subquery that the planner cannot merge works the new values out, and the UPDATE only assigns them.
 //
-// A message is live while it is above its queue's "PurgedSeq" and younger than the retention.
+// A message is live while it is above its queue's "PurgedSeq" and younger than the retention. A long delay
+// puts "SentAt" at its own end, so that it uses up none of the retention; the lineage then says by how much.
 // Its receives count against the redrive policy only while it has a "ReceivedAt"; see MessageDeadLetter.
 // MessageInsert serves any number of a tenant's queues. An array of text may be short, or empty, for NULL; a
 // space stands for the empty group. clock_timestamp keeps the rows apart in the index, and in order.
@@ -2158,6 +2164,7 @@ func (q *Queries) MessageInsert(ctx context.Context, arg []MessageInsertParams) 
 		vals := []interface{}{
 			a.QueueIds,
 			a.Delays,
+			a.Graces,
 			a.MessageIds,
 			a.Encrypted,
 			a.GroupIds,
@@ -2757,6 +2764,92 @@ func (b *MessageReleaseBatchResults) Exec(f func(int, error)) {
 }
 
 func (b *MessageReleaseBatchResults) Close() error {
+	b.closed = true
+	return b.br.Close()
+}
+
+const queueListDue = `-- name: QueueListDue :batchmany
+SELECT q."Id", q."Name", q."Region", extract(epoch FROM next.at - statement_timestamp())::float8 AS seconds
+FROM tenant."Queues" q, LATERAL (
+    (SELECT m."VisibleAt" AS at FROM tenant."Messages" m
+    WHERE q."Attributes" ->> 'FifoQueue' IS NULL AND m."QueueId" = q."Id" AND (m."Seq" > q."PurgedSeq") IS TRUE
+        AND m."SentAt" > statement_timestamp() - (q."Attributes" ->> 'MessageRetentionPeriod')::int * interval '1 second'
+    ORDER BY m."VisibleAt" LIMIT 1)
+    UNION ALL
+    (SELECT h."AvailableAt" FROM tenant."GroupHeads" h WHERE h."QueueId" = q."Id" AND h."AvailableAt" IS NOT NULL ORDER BY h."AvailableAt" LIMIT 1)
+) next
+WHERE q."Tags" ->> $1::text <> '' AND q."Tags" ->> 'sluice:paused' IS DISTINCT FROM 'true' AND q."Id" <> ALL($2::bigint[])
+`
+
+type QueueListDueBatchResults struct {
+	br     pgx.BatchResults
+	tot    int
+	closed bool
+}
+
+type QueueListDueParams struct {
+	Key     string
+	Skipped []int64
+}
+
+type QueueListDueRow struct {
+	Id      int64
+	Name    string
+	Region  string
+	Seconds float64
+}
+
+// QueueListDue gives the queues with a tag that hold messages and are not paused, and the seconds until one can be received.
+func (q *Queries) QueueListDue(ctx context.Context, arg []QueueListDueParams) *QueueListDueBatchResults {
+	batch := &pgx.Batch{}
+	for _, a := range arg {
+		vals := []interface{}{
+			a.Key,
+			a.Skipped,
+		}
+		batch.Queue(queueListDue, vals...)
+	}
+	br := q.db.SendBatch(ctx, batch)
+	return &QueueListDueBatchResults{br, len(arg), false}
+}
+
+func (b *QueueListDueBatchResults) Query(f func(int, []QueueListDueRow, error)) {
+	defer b.br.Close()
+	for t := 0; t < b.tot; t++ {
+		var items []QueueListDueRow
+		if b.closed {
+			if f != nil {
+				f(t, items, ErrBatchAlreadyClosed)
+			}
+			continue
+		}
+		err := func() error {
+			rows, err := b.br.Query()
+			if err != nil {
+				return err
+			}
+			defer rows.Close()
+			for rows.Next() {
+				var i QueueListDueRow
+				if err := rows.Scan(
+					&i.Id,
+					&i.Name,
+					&i.Region,
+					&i.Seconds,
+				); err != nil {
+					return err
+				}
+				items = append(items, i)
+			}
+			return rows.Err()
+		}()
+		if f != nil {
+			f(t, items, err)
+		}
+	}
+}
+
+func (b *QueueListDueBatchResults) Close() error {
 	b.closed = true
 	return b.br.Close()
 }

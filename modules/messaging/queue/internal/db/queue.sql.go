@@ -102,6 +102,43 @@ func (q *Queries) QueueGet(ctx context.Context, name string, region string) ([]Q
 	return items, nil
 }
 
+const queueGetByID = `-- name: QueueGetByID :one
+SELECT q."Id", q."Name", q."Arn", q."Attributes", q."Tags", q."DeadLetterName", q."Grouped", q."PurgedSeq", q."ReclaimedSeq", q."PurgedAt", q."CreatedAt", q."ModifiedAt", q."Region", q."DeadLetterRegion", q."SqlDeniedBy", q."SealedSeq", target."Id" AS dead_letter_id
+FROM tenant."Queues" q
+LEFT JOIN tenant."Queues" target ON target."Name" = q."DeadLetterName" AND target."Region" = q."DeadLetterRegion"
+WHERE q."Id" = $1
+`
+
+type QueueGetByIDRow struct {
+	TenantQueue  TenantQueue
+	DeadLetterID *int64
+}
+
+func (q *Queries) QueueGetByID(ctx context.Context, id int64) (QueueGetByIDRow, error) {
+	row := q.db.QueryRow(ctx, queueGetByID, id)
+	var i QueueGetByIDRow
+	err := row.Scan(
+		&i.TenantQueue.Id,
+		&i.TenantQueue.Name,
+		&i.TenantQueue.Arn,
+		&i.TenantQueue.Attributes,
+		&i.TenantQueue.Tags,
+		&i.TenantQueue.DeadLetterName,
+		&i.TenantQueue.Grouped,
+		&i.TenantQueue.PurgedSeq,
+		&i.TenantQueue.ReclaimedSeq,
+		&i.TenantQueue.PurgedAt,
+		&i.TenantQueue.CreatedAt,
+		&i.TenantQueue.ModifiedAt,
+		&i.TenantQueue.Region,
+		&i.TenantQueue.DeadLetterRegion,
+		&i.TenantQueue.SqlDeniedBy,
+		&i.TenantQueue.SealedSeq,
+		&i.DeadLetterID,
+	)
+	return i, err
+}
+
 const queueInsert = `-- name: QueueInsert :one
 INSERT INTO tenant."Queues" ("Name", "Region", "Arn", "Attributes", "Tags", "DeadLetterName", "DeadLetterRegion", "SqlDeniedBy")
 VALUES ($1, $2, $3, ($4::text)::jsonb, ($5::text)::jsonb, $6, $2, $7)
@@ -205,6 +242,37 @@ func (q *Queries) QueueListAfter(ctx context.Context, arg QueueListAfterParams) 
 			&i.SqlDeniedBy,
 			&i.SealedSeq,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const queueListByArn = `-- name: QueueListByArn :many
+SELECT "Arn", coalesce("Tags" ->> 'sluice:schema', '')::text AS subject, coalesce("Tags" ->> 'sluice:pipeline', '')::text AS pipeline
+FROM tenant."Queues" WHERE "Arn" = ANY($1::text[])
+`
+
+type QueueListByArnRow struct {
+	Arn      string
+	Subject  string
+	Pipeline string
+}
+
+func (q *Queries) QueueListByArn(ctx context.Context, arns []string) ([]QueueListByArnRow, error) {
+	rows, err := q.db.Query(ctx, queueListByArn, arns)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []QueueListByArnRow
+	for rows.Next() {
+		var i QueueListByArnRow
+		if err := rows.Scan(&i.Arn, &i.Subject, &i.Pipeline); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -428,12 +496,18 @@ func (q *Queries) QueueMayHoldPersonalData(ctx context.Context, iD int64, withOw
 }
 
 const queuePurge = `-- name: QueuePurge :execrows
-UPDATE tenant."Queues" SET "PurgedSeq" = nextval('tenant."Messages_Seq_seq"'), "PurgedAt" = now()
-WHERE "Id" = $1 AND ("PurgedAt" IS NULL OR "PurgedAt" <= now() - interval '60 seconds')
+UPDATE tenant."Queues" SET "PurgedSeq" = $1, "PurgedAt" = now()
+WHERE "Id" = $2 AND ($3::bool OR "PurgedAt" IS NULL OR "PurgedAt" <= now() - interval '60 seconds')
 `
 
-func (q *Queries) QueuePurge(ctx context.Context, id int64) (int64, error) {
-	result, err := q.db.Exec(ctx, queuePurge, id)
+type QueuePurgeParams struct {
+	PurgedSeq int64
+	ID        int64
+	AtOnce    bool
+}
+
+func (q *Queries) QueuePurge(ctx context.Context, arg QueuePurgeParams) (int64, error) {
+	result, err := q.db.Exec(ctx, queuePurge, arg.PurgedSeq, arg.ID, arg.AtOnce)
 	if err != nil {
 		return 0, err
 	}

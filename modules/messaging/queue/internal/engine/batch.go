@@ -77,6 +77,7 @@ func (e *Engine) runBatch(ctx context.Context, tx *postgres.Tx, parts []*part) e
 				r.rows, r.missing = nil, 0
 			}
 		}
+		assertPreconditions(ctx, tx, own)
 		writeStandard(ctx, tx, own)
 		claimOldest(ctx, tx, own)
 		for _, p := range own {
@@ -94,6 +95,18 @@ func (e *Engine) runBatch(ctx context.Context, tx *postgres.Tx, parts []*part) e
 		}
 	}
 	return e.storeRecords(ctx, tx, parts)
+}
+
+func assertPreconditions(ctx context.Context, tx *postgres.Tx, parts []*part) {
+	var asserted []*Precondition
+	for _, p := range parts {
+		for _, w := range p.writes {
+			if w.Precondition != nil && !slices.Contains(asserted, w.Precondition) {
+				w.Precondition.Assert(ctx, tx)
+				asserted = append(asserted, w.Precondition)
+			}
+		}
+	}
 }
 
 // start queues what is the part's alone. If it needs their results to go on, it returns how to.

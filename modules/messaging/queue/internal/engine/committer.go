@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"runtime"
@@ -145,11 +144,7 @@ func (c *capacity) spend(entries, bytes int) {
 
 // commit runs a shared batch. If PostgreSQL refuses it, each part is run on its own, so that one fails alone.
 func (c *committer) commit(parts []*part) {
-	// Every node takes its locks in this order.
-	slices.SortFunc(parts, func(a, b *part) int {
-		left, right := a.queue.Scope.ID(), b.queue.Scope.ID()
-		return cmp.Or(slices.Compare(left[:], right[:]), cmp.Compare(a.queue.ID, b.queue.ID))
-	})
+	slices.SortFunc(parts, func(a, b *part) int { return CompareQueues(a.queue, b.queue) })
 	start := time.Now()
 	err := c.session.Write(context.Background(), func(ctx context.Context, tx *postgres.Tx) error { return c.engine.runBatch(ctx, tx, parts) })
 	cost := time.Since(start)

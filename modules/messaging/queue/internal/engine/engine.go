@@ -59,7 +59,9 @@ type Queue struct {
 	// Grouped says that a standard queue has had a message with a group, and so is served fairly.
 	Grouped bool
 	// GroupDedup says that deduplication ids count within their group.
-	GroupDedup  bool
+	GroupDedup bool
+	// Paused says that receives get nothing.
+	Paused      bool
 	Retention   int32 // seconds
 	MaxReceives int32
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sluice/modules/messaging/queue/internal/db"
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/postgres"
 )
 
@@ -103,7 +104,7 @@ func (t *turn) pass(groups []db.FairSurveyRow, served []Candidate, surveyed bool
 	if surveyed && len(groups) > 0 {
 		// One slow survey may only have waited for the processor.
 		last := t.surveyCost
-		if t.surveyCost = seconds(groups[0].Seconds); min(last, t.surveyCost) > cheapSurvey {
+		if t.surveyCost = dbutil.Duration(groups[0].Seconds); min(last, t.surveyCost) > cheapSurvey {
 			t.surveyAt = time.Now().Add(min(min(last, t.surveyCost)*surveySpacing, maxRescanGap))
 		}
 	}

@@ -33,7 +33,7 @@ func (p *part) startFIFO(ctx context.Context, tx *postgres.Tx) (then func()) {
 		return nil
 	}
 
-	perGroup := slices.MaxFunc(p.receives, func(a, b *Receive) int { return a.Max - b.Max }).Max
+	perGroup := slices.MaxFunc(p.receives, func(a, b *Receive) int { return a.perGroup() - b.perGroup() }).perGroup()
 	pick := pickGroups(ctx, tx, p.queue, db.GroupPickParams{MaxMessages: p.wanted(), PerGroup: int32(perGroup), LastSeq: math.MaxInt64, LowWater: p.lowWater()})
 	return func() {
 		if len(pick.groups) > 0 {
@@ -104,7 +104,7 @@ func (p *part) insertFIFO(ctx context.Context, tx *postgres.Tx) {
 	}
 	postgres.Discard(tx, db.New(tx).DeduplicationForget(ctx, one(db.DeduplicationForgetParams{QueueID: p.queue.ID, Keys: keys})))
 	postgres.Then(tx, db.New(tx).FifoInsert(ctx, one(db.FifoInsertParams{
-		QueueID: p.queue.ID, Keys: keys, DedupIds: dedupIDs, Delays: c.Delays, MessageIds: c.MessageIds, Encrypted: c.Encrypted,
+		QueueID: p.queue.ID, Keys: keys, DedupIds: dedupIDs, Delays: c.Delays, Graces: c.Graces, MessageIds: c.MessageIds, Encrypted: c.Encrypted,
 		GroupIds: c.GroupIds, TraceHeaders: c.TraceHeaders, Lineages: c.Lineages, Bodies: c.Bodies, Attributes: c.Attributes,
 	})), func(firsts []db.FifoInsertRow) {
 		for _, first := range firsts {
@@ -181,7 +181,7 @@ func dealRuns(runs [][]Candidate, receives []*Receive) (hands [][]Candidate, lef
 	hands = make([][]Candidate, len(receives))
 	for i, r := range receives {
 		for ; len(runs) > 0 && len(hands[i]) < r.Max; runs = runs[1:] {
-			hands[i] = append(hands[i], runs[0][:min(len(runs[0]), r.Max-len(hands[i]))]...)
+			hands[i] = append(hands[i], runs[0][:min(len(runs[0]), r.perGroup(), r.Max-len(hands[i]))]...)
 		}
 	}
 	return hands, len(runs)

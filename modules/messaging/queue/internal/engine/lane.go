@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/operation"
 	"sluice/modules/platform/postgres"
 )
@@ -147,13 +148,27 @@ func (l *lane) take(room *capacity, now time.Time) *part {
 	l.writes = slices.Delete(l.writes, 0, taken)
 	room.requests += reserved
 
-	if l.stale || p.supplies() {
+	if l.queue.Paused {
+		l.holdReceives()
+	} else if l.stale || p.supplies() {
 		l.takeReceives(p, room, now)
 	}
 	if l.busy = len(p.writes) > 0 || len(p.receives) > 0; !l.busy {
 		return nil
 	}
 	return p
+}
+
+// holdReceives answers a paused queue's short polls. The long ones wait, and look at the queue again now and then.
+func (l *lane) holdReceives() {
+	l.receives = slices.DeleteFunc(l.receives, func(r *Receive) bool {
+		if !r.waits {
+			close(r.done)
+		}
+		return !r.waits
+	})
+	l.stale = false
+	l.lookAfter(minSlowPoll)
 }
 
 // takeReceives takes the first receive, and as many as fit of those that one claim can serve with it.
@@ -237,12 +252,10 @@ func (l *lane) nextLook(p *part, now time.Time) time.Duration {
 	// Idle lanes look together, on the second: waking the process costs more than the look.
 	wait := p.horizon - time.Duration(now.Add(p.horizon).Nanosecond())
 	if len(p.nextDue) > 0 {
-		wait = seconds(p.nextDue[0])
+		wait = dbutil.Duration(p.nextDue[0])
 	}
 	if p.horizon == 0 || wait <= 0 { // with none to wait, a message is visible but locked by someone else
 		return max(l.rescanAt.Sub(now), time.Millisecond)
 	}
 	return wait
 }
-
-func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }

@@ -29,6 +29,8 @@ type Receive struct {
 	Timeout   int32 // seconds for which they are hidden
 	Wait      time.Duration
 	AttemptID string
+	// Heads asks for at most one message of each FIFO group.
+	Heads bool
 	// Record, if set, is stored with the claim of any rows.
 	Record func([]*Row) operation.Record
 
@@ -56,6 +58,14 @@ func (r *Receive) inline() int {
 	return inlineSize
 }
 
+// perGroup is the most messages that it takes of one FIFO group.
+func (r *Receive) perGroup() int {
+	if r.Heads {
+		return 1
+	}
+	return r.Max
+}
+
 // sharesClaim reports whether one statement can serve both.
 func (r *Receive) sharesClaim(other *Receive) bool {
 	return r.Timeout == other.Timeout && r.whole == other.whole && (r.Record == nil) == (other.Record == nil)
@@ -73,7 +83,7 @@ func (e *Engine) reserve(ctx context.Context, bytes int) error {
 // Receive claims messages and hides them. A long poll returns as soon as there is one. If ctx ends
 // first, whatever was claimed is put back, unless there is a record with which the caller can ask again.
 func (e *Engine) Receive(ctx context.Context, q *Queue, r *Receive) ([]*Row, error) {
-	if r.AttemptID != "" {
+	if r.AttemptID != "" && !q.Paused {
 		if err := e.replay(ctx, q, r); err != nil || len(r.rows) > 0 {
 			return r.rows, err
 		}
@@ -195,7 +205,7 @@ func (e *Engine) Release(ctx context.Context, q *Queue, rows []*Row) {
 	if len(rows) == 0 {
 		return
 	}
-	if err := e.Write(context.WithoutCancel(ctx), q, settling(rows, release, 0)); err != nil {
+	if err := e.Write(context.WithoutCancel(ctx), q, settling(rows, Release, 0)); err != nil {
 		e.config.Logger.WarnContext(ctx, "messages that their caller did not get will return only after their timeout", "error", err)
 	}
 }

@@ -67,7 +67,7 @@ func (p *part) changeVisibility(ctx context.Context, tx *postgres.Tx) {
 			}
 		})
 	}
-	if releases, latest := p.settlements(release); len(releases) > 0 {
+	if releases, latest := p.settlements(Release); len(releases) > 0 {
 		postgres.Discard(tx, db.New(tx).MessageRelease(ctx, one(db.MessageReleaseParams{Seqs: latest.seqs, Counts: latest.counts})))
 	}
 }

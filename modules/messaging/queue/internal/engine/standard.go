@@ -24,7 +24,7 @@ func writeStandard(ctx context.Context, tx *postgres.Tx, parts []*part) {
 		}
 		for _, w := range p.writes {
 			for _, m := range w.Messages {
-				if sends.add(p.queue, m); p.queue.Grouped && m.Delay == 0 {
+				if sends.add(cmp.Or(m.Queue, p.queue), m); p.queue.Grouped && m.Delay == 0 && m.Queue == nil {
 					p.reached.turn.meet(m.Group)
 				}
 			}
@@ -61,7 +61,7 @@ func newColumns(parts []*part) columns {
 		}
 	}
 	return columns{
-		QueueIds: make([]int64, 0, n), Delays: make([]int32, 0, n), MessageIds: make([]pgtype.UUID, 0, n),
+		QueueIds: make([]int64, 0, n), Delays: make([]int32, 0, n), Graces: make([]int32, 0, n), MessageIds: make([]pgtype.UUID, 0, n),
 		Encrypted: make([]bool, 0, n), Bodies: make([][]byte, 0, n), Attributes: make([][]byte, 0, n),
 	}
 }
@@ -74,7 +74,7 @@ func (c *columns) add(q *Queue, m *Message) {
 	if q.Grouped {
 		group = cmp.Or(group, noGroup)
 	}
-	c.QueueIds, c.Delays = append(c.QueueIds, q.ID), append(c.Delays, m.Delay)
+	c.QueueIds, c.Delays, c.Graces = append(c.QueueIds, q.ID), append(c.Delays, m.Delay), append(c.Graces, m.Grace)
 	c.MessageIds, c.Encrypted = append(c.MessageIds, pgtype.UUID{Bytes: m.ID, Valid: true}), append(c.Encrypted, m.Encrypted)
 	c.Bodies, c.Attributes = append(c.Bodies, m.Body), append(c.Attributes, m.Attributes)
 	setRare(&c.GroupIds, i, group)

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"time"
 
 	"sluice/modules/messaging/queue/internal/db"
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/postgres"
 )
 
@@ -46,9 +48,23 @@ func Borrow(tx *postgres.Tx) (giveBack func()) {
 	return func() { tx.Reset(planSettings) }
 }
 
+// Insert is messages for any queues.
+type Insert struct{ parts []*part }
+
+// Add adds one queue's messages. Add queues in the order of [CompareQueues].
+func (i *Insert) Add(q *Queue, messages []*Message) {
+	i.parts = append(i.parts, &part{queue: q, writes: one(&Write{Messages: messages})})
+}
+
 // InsertTx stores messages as part of tx. Call [Engine.Notify] after the commit.
-func (e *Engine) InsertTx(ctx context.Context, tx *postgres.Tx, q *Queue, messages []*Message) error {
-	return e.runBatch(ctx, tx, one(&part{queue: q, writes: one(&Write{Messages: messages})}))
+func (e *Engine) InsertTx(ctx context.Context, tx *postgres.Tx, insert Insert) error {
+	return e.runBatch(ctx, tx, insert.parts)
+}
+
+// CompareQueues gives the order in which every node takes its locks.
+func CompareQueues(a, b *Queue) int {
+	left, right := a.Scope.ID(), b.Scope.ID()
+	return cmp.Or(slices.Compare(left[:], right[:]), cmp.Compare(a.ID, b.ID))
 }
 
 // Locked are a queue's oldest visible messages, in order, locked with their FIFO groups.
@@ -112,5 +128,5 @@ func NextDueTx(ctx context.Context, tx *postgres.Tx, q *Queue, horizon time.Dura
 	if err := tx.Flush(ctx); err != nil || len(due) == 0 {
 		return horizon, err
 	}
-	return seconds(due[0]), nil
+	return dbutil.Duration(due[0]), nil
 }

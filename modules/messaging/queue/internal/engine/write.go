@@ -16,6 +16,8 @@ type Write struct {
 	Settlements []*Settlement
 	// Record, if set, is stored in the same transaction. It is called once the results are in.
 	Record func() operation.Record
+	// Precondition, if set, must hold for the write to commit.
+	Precondition *Precondition
 	// Join, if set, queues statements on the shared tables in the same transaction.
 	Join func(context.Context, *postgres.Tx)
 
@@ -26,10 +28,19 @@ type Write struct {
 	unlogged bool
 }
 
+// Precondition is tested once for all the writes of a batch that share it.
+type Precondition struct {
+	// Assert queues a statement on the tenant's tables that fails unless the condition holds.
+	Assert func(context.Context, *postgres.Tx)
+}
+
 // Message is a message to store.
 type Message struct {
+	// Queue, if set, takes the place of the write's. Both must be standard queues of one tenant, and the writer calls [Engine.Notify] for it.
+	Queue                *Queue
 	ID                   uuid.UUID
 	Delay                int32 // seconds
+	Grace                int32 // seconds that pass before its retention starts
 	Group, DedupID       string
 	TraceHeader, Lineage string
 	Encrypted            bool
@@ -64,7 +75,7 @@ type Action int
 const (
 	Delete Action = iota
 	ChangeVisibility
-	release // undoes a receive whose caller never saw it
+	Release // undoes a receive whose caller never saw it
 )
 
 // Outcome is what came of a [Settlement].

@@ -1,0 +1,26 @@
+-- name: PushListLeased :many
+SELECT "QueueId" FROM tenant."Pushes" WHERE "LeasedUntil" > now();
+
+-- name: PushAcquire :execrows
+INSERT INTO tenant."Pushes" AS p ("QueueId", "Holder", "LeasedUntil")
+SELECT q."Id", @holder::uuid, now() + make_interval(secs => @seconds::float8) FROM tenant."Queues" q WHERE q."Id" = @queue_id::bigint
+ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil" = excluded."LeasedUntil" WHERE p."LeasedUntil" <= now();
+
+-- name: PushRenew :execrows
+UPDATE tenant."Pushes" SET "LeasedUntil" = now() + make_interval(secs => @seconds::float8) WHERE "QueueId" = @queue_id AND "Holder" = @holder::uuid;
+
+-- name: PushRelease :exec
+UPDATE tenant."Pushes" SET "Holder" = NULL, "LeasedUntil" = '-infinity' WHERE "QueueId" = @queue_id;
+
+-- name: PushGet :one
+SELECT * FROM tenant."Pushes" WHERE "QueueId" = @queue_id;
+
+-- name: PushSucceed :exec
+UPDATE tenant."Pushes" SET "SucceededAt" = now() WHERE "QueueId" = @queue_id;
+
+-- name: PushFail :exec
+UPDATE tenant."Pushes" SET "FailedAt" = now(), "LastError" = @error, "LastErrorEn" = @error_en WHERE "QueueId" = @queue_id;
+
+-- name: PushNewSecret :exec
+INSERT INTO tenant."Pushes" AS p ("QueueId", "SecretVersion") VALUES (@queue_id, 1)
+ON CONFLICT ("QueueId") DO UPDATE SET "SecretVersion" = p."SecretVersion" + 1;
