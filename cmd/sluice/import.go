@@ -5,12 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/mattn/go-isatty"
-	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v3"
 
 	"sluice/modules/accounts/identity"
@@ -48,7 +44,7 @@ func importFile(ctx context.Context, cmd *cli.Command) error {
 	defer files.close()
 
 	return withTenant(ctx, cmd, cmd.String("tenant"), func(database *app.Database, tenant *identity.Tenant) error {
-		bar := newProgressBar(files.size)
+		bar := newProgressBar("importing", files.size, true)
 		next := func() (sources.File, error) {
 			opened, err := files.next()
 			if err != nil {
@@ -74,16 +70,4 @@ func importFile(ctx context.Context, cmd *cli.Command) error {
 		}
 		return nil
 	})
-}
-
-// newProgressBar draws only on a terminal.
-func newProgressBar(size int64) *progressbar.ProgressBar {
-	if size == 0 {
-		size = -1 // a spinner
-	}
-	return progressbar.NewOptions64(size,
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(isatty.IsTerminal(os.Stderr.Fd())),
-		progressbar.OptionSetDescription("importing"), progressbar.OptionShowBytes(true), progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
-	)
 }

@@ -29,6 +29,9 @@ func rootCommand() *cli.Command {
 		Flags:   config.Flags(),
 		Commands: []*cli.Command{
 			serveCommand(),
+			devCommand(),
+			applyCommand(),
+			copyCommand(),
 			migrateCommand(),
 			tenantCommand(),
 			userCommand(),

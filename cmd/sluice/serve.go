@@ -39,19 +39,25 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 
 	logger := telemetry.NewLogger(cmd.Root().ErrWriter, settings.LogFormat, settings.LogLevel)
 	out := cmd.Root().Writer // apart from the logs, which never hold a secret
-	server, err := app.Start(ctx, app.Options{
+	return runServer(ctx, app.Options{
 		Config:     settings,
 		Logger:     logger,
 		OnTerminal: telemetry.IsTerminal(out),
 		OnFirstRun: func(first app.FirstRun) { fmt.Fprint(out, welcome(settings, first)) },
 		OnDemo:     func(credentials app.Secret) { fmt.Fprint(out, demoWelcome(credentials)) },
-	})
+	}, func(*app.App) {})
+}
+
+// runServer serves until a signal or a failure.
+func runServer(ctx context.Context, options app.Options, ready func(*app.App)) error {
+	server, err := app.Start(ctx, options)
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return nil // stopped while starting
 	}
 	if err != nil {
 		return err
 	}
+	ready(server)
 	select {
 	case <-ctx.Done():
 	case <-server.Failed():

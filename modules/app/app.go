@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -60,6 +61,8 @@ type Options struct {
 	// OnDemo, if set, is called by the one node that creates the demo tenant.
 	OnDemo func(credentials Secret)
 
+	// Dev is nil for a real server.
+	Dev *Dev
 	// SlowPoll is for tests; see [queue.Config].
 	SlowPoll time.Duration
 }
@@ -87,6 +90,7 @@ type App struct {
 	LLM      *classify.LLM
 
 	config     *config.Config
+	dev        *Dev
 	logger     *slog.Logger
 	slowPoll   time.Duration
 	metrics    *telemetry.Metrics
@@ -109,7 +113,7 @@ type App struct {
 // Start migrates the database and returns a server that is ready. ctx bounds
 // the start only: the server runs until [App.Stop].
 func Start(ctx context.Context, options Options) (*App, error) {
-	a := &App{config: options.Config, logger: options.Logger, slowPoll: options.SlowPoll, metrics: telemetry.NewMetrics(options.Config.Env, Version())}
+	a := &App{config: options.Config, dev: options.Dev, logger: options.Logger, slowPoll: options.SlowPoll, metrics: telemetry.NewMetrics(options.Config.Env, Version())}
 	if err := a.start(ctx, options); err != nil {
 		return nil, errors.Join(err, a.stop())
 	}
@@ -127,6 +131,14 @@ func (a *App) start(ctx context.Context, options Options) (err error) {
 		}
 		return nil
 	})
+	if a.dev != nil {
+		err = a.prepareDevFolder(ctx)
+	} else if a.config.Embedded() && isDevFolder(a.config.DataDir) {
+		err = fmt.Errorf("SLUICE_DATA_DIR: %s holds %w", a.config.DataDir, errDevData)
+	}
+	if err != nil {
+		return err
+	}
 	if err := a.listen(ctx); err != nil {
 		return err
 	}
@@ -166,7 +178,12 @@ func (a *App) listen(ctx context.Context) (err error) {
 		}
 		a.onStop(stop)
 	}
+	var local *httpserver.LocalOnly
+	if a.dev != nil {
+		local = &httpserver.LocalOnly{PublicURL: a.config.PublicURL}
+	}
 	a.port, err = httpserver.Listen(ctx, httpserver.Config{
+		LocalOnly: local,
 		Addr:      a.config.Addr,
 		TLS:       httpserver.TLSFiles{Cert: a.config.TLSCert, Key: a.config.TLSKey, ClientCA: a.config.TLSClientCA},
 		Limits:    httpserver.Limits{Connections: a.config.MaxConnections, Bytes: a.config.BufferMB << 20},
@@ -187,10 +204,19 @@ func (a *App) listen(ctx context.Context) (err error) {
 func (a *App) publicURL() string { return cmp.Or(a.config.PublicURL, a.URL) }
 
 func (a *App) openDatabase(ctx context.Context) (err error) {
-	if a.Database, err = OpenDatabase(ctx, a.config, CreateIfMissing, a.logger, a.metrics); err != nil {
+	var cluster embedded.Config
+	if a.dev != nil {
+		cluster = embedded.Config{Disposable: a.dev.Keep == "", EndsWithParent: true, Settings: devCluster}
+	}
+	if a.Database, err = openDatabase(ctx, a.config, CreateIfMissing, a.logger, a.metrics, cluster); err != nil {
 		return err
 	}
 	a.onStop(a.Database.Close)
+	if !a.config.Embedded() {
+		if err := a.Database.checkNotDev(ctx); err != nil {
+			return err
+		}
+	}
 	if server := a.Database.embedded; server != nil {
 		a.background(ctx, server.Supervise)
 	}

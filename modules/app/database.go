@@ -49,6 +49,10 @@ type Database struct {
 // OpenDatabase connects to DATABASE_URL or, without it, to the embedded server,
 // which it starts if nobody has. It migrates nothing. metrics may be nil.
 func OpenDatabase(ctx context.Context, settings *config.Config, presence Presence, logger *slog.Logger, metrics prometheus.Registerer) (*Database, error) {
+	return openDatabase(ctx, settings, presence, logger, metrics, embedded.Config{})
+}
+
+func openDatabase(ctx context.Context, settings *config.Config, presence Presence, logger *slog.Logger, metrics prometheus.Registerer, cluster embedded.Config) (*Database, error) {
 	d := &Database{Config: settings, logger: logger}
 	url, source := settings.DatabaseURL, "DATABASE_URL"
 	var err error
@@ -59,8 +63,8 @@ func OpenDatabase(ctx context.Context, settings *config.Config, presence Presenc
 		if presence == MustExist && !awaitEmbedded(ctx, settings) {
 			return nil, fmt.Errorf(`%s holds no database yet: run "sluice serve" first, or set SLUICE_DATA_DIR or DATABASE_URL as the server has it`, settings.DataDir)
 		}
-		d.embedded, err = embedded.Open(ctx, embedded.Config{DataDir: settings.DataDir, BinDir: settings.PostgresBin, Logger: logger})
-		if err != nil {
+		cluster.DataDir, cluster.BinDir, cluster.Logger = settings.DataDir, settings.PostgresBin, logger
+		if d.embedded, err = embedded.Open(ctx, cluster); err != nil {
 			return nil, err
 		}
 		url, source = d.embedded.URL(), "embedded PostgreSQL"

@@ -45,6 +45,9 @@ func RandomPassword() string { return strings.ToLower(rand.Text()) }
 
 // firstRun creates the default tenant and its user, once in the database's life.
 func (a *App) firstRun(ctx context.Context, options Options) error {
+	if a.dev != nil {
+		return a.firstRunDev(ctx)
+	}
 	first := FirstRun{URL: a.publicURL(), Login: DefaultLogin}
 	password := cmp.Or(a.config.AdminPassword, RandomPassword())
 	if a.config.AdminPassword == "" {

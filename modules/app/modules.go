@@ -22,8 +22,8 @@ import (
 	"sluice/web"
 )
 
-// startModules joins the modules, from the bottom layer up. They stop in reverse.
-func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err error) {
+// joinModules joins the modules, from the bottom layer up. They stop in reverse.
+func (a *App) joinModules(ctx context.Context) (err error) {
 	db := a.Database.DB
 
 	a.Identity = identity.New(db, a.keyring, a.logger)
@@ -34,7 +34,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.onStopWithin(a.Billing.Stop)
 
 	if a.jobs, err = jobs.New(db, a.logger); err != nil {
-		return routes, err
+		return err
 	}
 	a.operations = operation.NewStore(db, a.keyring, a.jobs)
 	a.guard = outbound.NewGuard(a.config.OutboundAllow)
@@ -45,7 +45,13 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.Billing.Start()
 	a.joinPipeline(ctx)
 	a.joinSources()
+	return nil
+}
 
+func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err error) {
+	if err := a.joinModules(ctx); err != nil {
+		return routes, err
+	}
 	// The modules have registered their jobs by now.
 	if err := a.jobs.Start(ctx); err != nil {
 		return routes, err
@@ -53,7 +59,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	a.onStopWithin(a.jobs.Stop)
 
 	api, err := a.newAPI()
-	return httpserver.Routes{API: api, Web: web.Handler(), SQS: a.newWire(), Ping: db.Ping}, err
+	return httpserver.Routes{API: api, Web: web.Handler(), SQS: a.newWire(), Ping: a.Database.Ping}, err
 }
 
 // newAPI mounts the modules' routes under /api and /admin.

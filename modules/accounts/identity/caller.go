@@ -25,6 +25,7 @@ const (
 	ByAccessKey Method = "accessKey"
 	ByToken     Method = "token"
 	ByOperator  Method = "operator"
+	ByDev       Method = "dev"
 )
 
 // Caller is whoever makes a request, and the tenant that it acts for.
@@ -67,6 +68,17 @@ func (c *Caller) Rights() string {
 // Operator returns the caller that stands for the server's operator, acting for a tenant.
 func Operator(tenant *Tenant) *Caller {
 	return &Caller{Tenant: tenant, Roles: AllRoles(), Method: ByOperator, Name: "operator"}
+}
+
+// LetAnyoneActFor turns off every login, for a development server. Call it before the first request.
+func (s *Service) LetAnyoneActFor(tenant *Tenant) { s.anyones = tenant }
+
+// Anyone returns the caller of every request to a development server, and nil on a real one.
+func (s *Service) Anyone() *Caller {
+	if s.anyones == nil {
+		return nil
+	}
+	return &Caller{Tenant: s.anyones, Roles: AllRoles(), Method: ByDev, Name: "dev"}
 }
 
 // Actor is the caller in the audit log.

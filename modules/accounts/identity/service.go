@@ -32,6 +32,7 @@ type Service struct {
 	accounts *cache.Cache[string, *Tenant]
 	hasher   *hasher
 	throttle *throttle
+	anyones  *Tenant // nil but on a development server
 
 	creations   chan struct{}      // holds a token for each tenant being created
 	firstLogins singleflight.Group // by e-mail

@@ -31,6 +31,8 @@ type Keys interface {
 	Key(ctx context.Context, accessKey string) (*identity.Key, error)
 	// KeyUsed is told of a key whose signature held. It must not block.
 	KeyUsed(key *identity.Key)
+	// Anyone is the caller of every request to a development server, and nil on a real one.
+	Anyone() *identity.Caller
 }
 
 // Config holds a handler's collaborators.
@@ -42,6 +44,8 @@ type Config struct {
 	PublicURL string
 	// TrustedProxies are those whose X-Forwarded headers a policy's conditions believe.
 	TrustedProxies []netip.Prefix
+	// OneRegion, if set, takes the place of the region that a request to a development server names.
+	OneRegion string
 
 	Logger  *slog.Logger
 	Metrics prometheus.Registerer
@@ -81,6 +85,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // authenticate reads the body only for a known key with a fresh signature.
 func (h *Handler) authenticate(ctx context.Context, c *Call) error {
+	if anyone := h.config.Keys.Anyone(); anyone != nil {
+		return h.admitAnyone(ctx, c, anyone)
+	}
 	signature, err := sigv4.Parse(c.Request, time.Now())
 	if errors.Is(err, sigv4.ErrUnsigned) && isBareGet(c.Request) {
 		return errNoAction
@@ -88,7 +95,7 @@ func (h *Handler) authenticate(ctx context.Context, c *Call) error {
 		return signatureError(err)
 	}
 	if c.service = h.services[signature.Service]; c.service == nil {
-		return invalidAction("Sluice does not offer the service %.40q. It offers sqs, sns, and GetCallerIdentity of sts.", signature.Service)
+		return notOffered(signature.Service)
 	}
 	key, err := h.config.Keys.Key(ctx, signature.AccessKey)
 	if errors.Is(err, identity.ErrUnknownKey) {
@@ -107,6 +114,10 @@ func (h *Handler) authenticate(ctx context.Context, c *Call) error {
 	c.Caller, c.SignedRegion = key.Caller(), signature.Region
 	c.Caller.Peer = httpserver.PeerOf(c.Request, h.config.TrustedProxies)
 	return nil
+}
+
+func notOffered(service string) error {
+	return invalidAction("Sluice does not offer the service %.40q. It offers sqs, sns, and GetCallerIdentity of sts.", service)
 }
 
 // Refuse answers a request that never reached a [Handler] with an error in the

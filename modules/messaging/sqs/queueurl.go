@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"sluice/modules/accounts/identity"
 	"sluice/modules/messaging/aws"
 	"sluice/modules/messaging/queue"
 )
@@ -29,6 +30,9 @@ func (in *onQueue) locate(c *call) (queue.Ref, error) {
 	if slash := strings.LastIndexByte(url, '/'); slash >= 0 {
 		base := url[:slash]
 		ref.Account, ref.Name = base[strings.LastIndexByte(base, '/')+1:], url[slash+1:]
+	}
+	if ref.Account == "queue" && c.Caller.Method == identity.ByDev { // ElasticMQ's shape
+		ref.Account = c.Caller.Tenant.AccountID
 	}
 	if ref.Account == "" {
 		return queue.Ref{}, queue.ErrNoQueue

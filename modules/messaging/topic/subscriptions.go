@@ -162,6 +162,20 @@ func (s *Service) Subscription(ctx context.Context, c *identity.Caller, ref Ref,
 	return found, orNoSubscription(err)
 }
 
+// SubscriptionOf finds a queue's subscription to a topic.
+func (s *Service) SubscriptionOf(ctx context.Context, c *identity.Caller, ref Ref, to queue.Ref) (found Subscription, err error) {
+	act := inspects("GetSubscriptionAttributes")
+	err = read(ctx, c, act, ref, func(ctx context.Context, conn postgres.Conn, t *topic) error {
+		row, err := db.New(conn).SubscriptionGetByEndpoint(ctx, t.row.Id, to.ARN())
+		if err != nil {
+			return dbutil.OrAbsent(err, ErrNoSubscription)
+		}
+		found, err = t.subscription(c, act, row)
+		return err
+	})
+	return found, err
+}
+
 // Subscriptions describes those of a topic's subscriptions whose queues are in the caller's scope, in order of their ARNs.
 func (s *Service) Subscriptions(ctx context.Context, c *identity.Caller, ref Ref) (all []Subscription, err error) {
 	act := inspects("ListSubscriptionsByTopic")

@@ -88,7 +88,7 @@ func (s *Server) serveHTTP(rw http.ResponseWriter, r *http.Request) {
 	if !admitted {
 		w.Header().Set("Connection", "close")
 	}
-	switch {
+	switch foreign := s.config.LocalOnly.refusal(r, area); {
 	case area == areaHealth:
 		s.serveHealth(w, r)
 	case !admitted:
@@ -96,6 +96,8 @@ func (s *Server) serveHTTP(rw http.ResponseWriter, r *http.Request) {
 		refuse(w, r, http.StatusServiceUnavailable, "The server has all the connections and requests that it can take; try again.")
 	case s.config.TLS.ClientCA != "" && len(r.TLS.VerifiedChains) == 0:
 		refuse(w, r, http.StatusForbidden, "This server requires a client certificate.")
+	case foreign != "":
+		refuse(w, r, http.StatusForbidden, foreign)
 	case area == areaMetrics:
 		s.scrape.ServeHTTP(w, r)
 	case idsErr != nil:

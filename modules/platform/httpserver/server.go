@@ -46,6 +46,8 @@ type Config struct {
 	TLS    TLSFiles
 	Limits Limits
 
+	// LocalOnly is set on a server that asks for no credentials.
+	LocalOnly *LocalOnly
 	// RefuseSQS renders an error in the form that SQS clients understand.
 	RefuseSQS Refuser
 

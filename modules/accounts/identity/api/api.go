@@ -60,6 +60,9 @@ func (h *handlers) requireLogin(c *gin.Context) (context.Context, error) {
 // authenticate never falls back from a bad Authorization header to the cookie, which may be another tenant's.
 func (h *handlers) authenticate(c *gin.Context) (*identity.Caller, error) {
 	ctx := c.Request.Context()
+	if anyone := h.service.Anyone(); anyone != nil {
+		return anyone, nil
+	}
 	if accessKey, secret, ok := c.Request.BasicAuth(); ok {
 		return h.service.AuthenticateKey(ctx, accessKey, secret)
 	}

@@ -11,7 +11,7 @@ import (
 // Me describes the caller.
 type Me struct {
 	Login      string   `json:"login" doc:"The user's login, the access key, or an outside login's e-mail."`
-	Method     string   `json:"method" enum:"password,accessKey,token"`
+	Method     string   `json:"method" enum:"password,accessKey,token,dev"`
 	Roles      []string `json:"roles"`
 	UserID     string   `json:"userId,omitempty"`
 	Email      string   `json:"email,omitempty" doc:"Set for an outside login."`

@@ -68,6 +68,12 @@ func findInstallation(ctx context.Context, binDir string, major int) (installati
 	return slices.MaxFunc(found, func(a, b installation) int { return a.major - b.major }), nil
 }
 
+// NewestMajor is the version of PostgreSQL that a new cluster gets. binDir is as in [Config].
+func NewestMajor(ctx context.Context, binDir string) (int, error) {
+	found, err := findInstallation(ctx, binDir, 0)
+	return found.major, err
+}
+
 func inspect(ctx context.Context, dir string) (installation, error) {
 	// Follow links, so that initdb and psql come from the same installation.
 	postgres, err := filepath.EvalSymlinks(filepath.Join(dir, "postgres"))

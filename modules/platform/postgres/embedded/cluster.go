@@ -17,9 +17,9 @@ import (
 	"syscall"
 	"time"
 
-	"sluice/modules/platform/filelock"
-
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"sluice/modules/platform/filelock"
 )
 
 const (
@@ -150,7 +150,7 @@ func (c *cluster) start(ctx context.Context) (<-chan error, error) {
 
 	cmd := launcher.command(context.WithoutCancel(ctx), "postgres", c.arguments(runtime.GOOS)...)
 	cmd.Stdout, cmd.Stderr = log, log
-	if c.config.Disposable {
+	if c.config.EndsWithParent {
 		dieWithParent(cmd)
 	}
 	started, exited := make(chan error), make(chan error, 1)
@@ -179,9 +179,11 @@ func (c *cluster) arguments(system string) []string {
 		"-c", "log_error_verbosity=terse",
 		"-c", "sluice.folder=" + c.dir, // only so that ps shows whose postmaster this is
 	}
+	for _, setting := range c.config.Settings {
+		arguments = append(arguments, "-c", setting)
+	}
 	if c.config.Disposable {
-		// Parallel tests run many servers on it, each with a pool of its own.
-		return append(arguments, "-c", "fsync=off", "-c", "max_connections=500")
+		return append(arguments, "-c", "fsync=off")
 	}
 	if system == "darwin" { // where every other method leaves a commit in the drive's cache
 		arguments = append(arguments, "-c", "wal_sync_method=fsync_writethrough")

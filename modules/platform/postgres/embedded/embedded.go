@@ -55,10 +55,12 @@ type Config struct {
 	// and the usual places of Debian, Red Hat, Homebrew and conda are searched.
 	BinDir string
 
-	// Disposable is for tests: it turns fsync off and, on Linux, ends the
-	// postmaster when this process dies.
+	// Disposable turns fsync off, for data that will be thrown away.
 	Disposable bool
-
+	// EndsWithParent, on Linux, ends the postmaster when this process dies.
+	EndsWithParent bool
+	// Settings, each name=value, overrule postgresql.conf.
+	Settings []string
 	// Logger defaults to discarding. PostgreSQL's own log is always
 	// <data folder>/postgres.log.
 	Logger *slog.Logger

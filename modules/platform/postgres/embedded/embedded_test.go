@@ -17,7 +17,7 @@ import (
 )
 
 func testConfig(dataDir string) Config {
-	return Config{DataDir: dataDir, BinDir: os.Getenv("SLUICE_POSTGRES_BIN"), Disposable: true}
+	return Config{DataDir: dataDir, BinDir: os.Getenv("SLUICE_POSTGRES_BIN"), Disposable: true, EndsWithParent: true}
 }
 
 func open(t *testing.T, config Config) *Server {
@@ -58,7 +58,7 @@ func TestNewClusterInAnAwkwardFolder(t *testing.T) {
 	private := filepath.Join(t.TempDir(), "private")
 	require.NoError(t, os.Mkdir(private, 0o700))
 	config := testConfig(filepath.Join(private, `данные, it's "$HOME" 100%+`, strings.Repeat("long", 40)))
-	config.Disposable = false
+	config.Disposable, config.EndsWithParent = false, false
 	server := open(t, config)
 
 	for sql, want := range map[string]string{

@@ -61,9 +61,11 @@ func run(m *testing.M) (code int, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(dataDir)) }()
 
 	server, err = embedded.Open(context.Background(), embedded.Config{
-		DataDir:    dataDir,
-		BinDir:     os.Getenv("SLUICE_POSTGRES_BIN"),
-		Disposable: true,
+		DataDir:        dataDir,
+		BinDir:         os.Getenv("SLUICE_POSTGRES_BIN"),
+		Disposable:     true,
+		EndsWithParent: true,
+		Settings:       []string{"max_connections=500"}, // parallel tests run many servers on it, each with a pool of its own
 	})
 	if err != nil {
 		return 0, err

@@ -158,7 +158,7 @@ func (s storedTenant) api(route, body string) (answer object) {
 // withEmbedded runs the machine's embedded database, creating it if need be, without Sluice.
 func withEmbedded(t *testing.T, m *harness.Machine, use func(url string)) {
 	t.Helper()
-	server, err := embedded.Open(t.Context(), embedded.Config{DataDir: m.DataDir, BinDir: os.Getenv("SLUICE_POSTGRES_BIN"), Disposable: true})
+	server, err := embedded.Open(t.Context(), embedded.Config{DataDir: m.DataDir, BinDir: os.Getenv("SLUICE_POSTGRES_BIN"), Disposable: true, EndsWithParent: true})
 	require.NoError(t, err)
 	defer func() { require.NoError(t, server.Close()) }()
 	use(server.URL())

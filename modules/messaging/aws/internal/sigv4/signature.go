@@ -7,6 +7,7 @@
 package sigv4
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -60,6 +61,17 @@ func Parse(r *http.Request, now time.Time) (Signature, error) {
 		return parsePresigned(r, now)
 	}
 	return Signature{}, ErrUnsigned
+}
+
+// Scope returns the region and service that a request claims to be signed for, if any, and checks nothing.
+func Scope(r *http.Request) (region, service string) {
+	claim, _, signed := strings.Cut(cmp.Or(firstHeader(r, "Authorization"), r.URL.Query().Get("X-Amz-Credential")), "/"+terminator)
+	if !signed {
+		return "", ""
+	}
+	claim, service = cutLast(claim)
+	_, region = cutLast(claim)
+	return region, service
 }
 
 func parseHeader(r *http.Request, fields string, now time.Time) (Signature, error) {
