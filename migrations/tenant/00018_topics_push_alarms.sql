@@ -43,7 +43,7 @@ CREATE INDEX "TopicDeduplications_Expiry" ON "TopicDeduplications" ("ExpiresAt")
 CREATE TABLE "Pushes" (
     "QueueId"       bigint PRIMARY KEY REFERENCES "Queues" ON DELETE CASCADE,
     "Holder"        uuid,
-    "LeasedUntil"   timestamptz NOT NULL DEFAULT '-infinity',
+    "LeasedUntil"   timestamptz NOT NULL DEFAULT 'epoch',
     -- The signing secret is derived, and not stored.
     "SecretVersion" integer NOT NULL DEFAULT 0,
     "SucceededAt"   timestamptz,

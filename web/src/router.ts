@@ -1,6 +1,6 @@
-import { Braces, Layers, ListFilter, Rss, ScrollText, Settings2, SquareKanban, UserRound } from "@lucide/vue";
+import { Braces, Layers, ListFilter, Rss, ScrollText, Settings2, Split, SquareKanban, UserRound } from "@lucide/vue";
 import type { Component } from "vue";
-import { createRouter, createWebHistory, type RouteRecordRaw } from "vue-router";
+import { createRouter, createWebHistory, type RouteLocationNormalized, type RouteRecordRaw } from "vue-router";
 import { t } from "@/shell/messages";
 
 declare module "vue-router" {
@@ -9,6 +9,10 @@ declare module "vue-router" {
     nav?: { label: () => string; icon: Component; group: "leads" | "queues" | "manage" };
     withoutLogin?: boolean;
   }
+}
+
+function nameAndRegion({ params, query }: RouteLocationNormalized): Record<string, unknown> {
+  return { name: params.name, region: [query.region].flat()[0] || undefined };
 }
 
 export const pages: RouteRecordRaw[] = [
@@ -32,11 +36,13 @@ export const pages: RouteRecordRaw[] = [
     component: () => import("@/pages/messaging/queues/QueuesView.vue"),
     meta: { nav: { label: () => t("queues"), icon: Layers, group: "queues" } },
   },
+  { path: "/queues/:name", component: () => import("@/pages/messaging/queues/QueueView.vue"), props: nameAndRegion },
   {
-    path: "/queues/:name",
-    component: () => import("@/pages/messaging/queues/QueueView.vue"),
-    props: ({ params, query }) => ({ name: params.name, region: [query.region].flat()[0] || undefined }),
+    path: "/topics",
+    component: () => import("@/pages/messaging/topics/TopicsView.vue"),
+    meta: { nav: { label: () => t("topics"), icon: Split, group: "queues" } },
   },
+  { path: "/topics/:name", component: () => import("@/pages/messaging/topics/TopicView.vue"), props: nameAndRegion },
   {
     path: "/schemas",
     component: () => import("@/pages/messaging/schemas/SchemasView.vue"),

@@ -19,7 +19,7 @@ const devPoolSize = 6
 
 // LoadDev is [Load] for "sluice dev". The data folder is left for the caller to choose.
 func LoadDev(cmd *cli.Command) (*Config, error) {
-	variables := map[string]string{"SLUICE_DATA_DIR": os.DevNull}
+	variables := map[string]string{"SLUICE_DATA_DIR": "/"} // or a user with no home would be refused
 	for _, s := range settings(new(Config)) {
 		switch taken, given := slices.Contains(devSettings, s.name), cmd.IsSet(s.flag()); {
 		case given && !taken:

@@ -10,7 +10,7 @@ ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil
 UPDATE tenant."Pushes" SET "LeasedUntil" = now() + make_interval(secs => @seconds::float8) WHERE "QueueId" = @queue_id AND "Holder" = @holder::uuid;
 
 -- name: PushRelease :exec
-UPDATE tenant."Pushes" SET "Holder" = NULL, "LeasedUntil" = '-infinity' WHERE "QueueId" = @queue_id;
+UPDATE tenant."Pushes" SET "Holder" = NULL, "LeasedUntil" = 'epoch' WHERE "QueueId" = @queue_id;
 
 -- name: PushGet :one
 SELECT * FROM tenant."Pushes" WHERE "QueueId" = @queue_id;

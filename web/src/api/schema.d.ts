@@ -1024,6 +1024,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/queues/{name}/alarms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a queue's alarms */
+        get: operations["listAlarms"];
+        put?: never;
+        /** Tell Telegram or a webhook when the queue is deep, old or has dead letters */
+        post: operations["addAlarm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/queues/{name}/alarms/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete an alarm */
+        delete: operations["deleteAlarm"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/queues/{name}/alarms/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a trial message now */
+        post: operations["testAlarm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/queues/{name}/consume": {
         parameters: {
             query?: never;
@@ -1035,6 +1087,23 @@ export interface paths {
         put?: never;
         /** Receive one message, as JSON or as Avro */
         post: operations["consume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/queues/{name}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a queue's traffic and depth over time */
+        get: operations["getQueueHistory"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1087,6 +1156,40 @@ export interface paths {
         put?: never;
         /** Delete a queue's messages */
         post: operations["purgeQueue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/queues/{name}/push": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See how a queue's pushes go, and their signing secret */
+        get: operations["getPush"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/queues/{name}/push/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace the signing secret of a queue's pushes */
+        post: operations["newPushSecret"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1701,6 +1804,130 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/topics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List topics */
+        get: operations["listTopics"];
+        put?: never;
+        /** Create a topic */
+        post: operations["createTopic"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/topics/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe a topic */
+        get: operations["getTopic"];
+        put?: never;
+        post?: never;
+        /** Delete a topic and its subscriptions */
+        delete: operations["deleteTopic"];
+        options?: never;
+        head?: never;
+        /** Change a topic's attributes */
+        patch: operations["updateTopic"];
+        trace?: never;
+    };
+    "/api/topics/{name}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Publish a message */
+        post: operations["publishMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/topics/{name}/subscriptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a topic's subscriptions */
+        get: operations["listSubscriptions"];
+        put?: never;
+        /** Subscribe a queue */
+        post: operations["subscribe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/topics/{name}/subscriptions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a subscription */
+        delete: operations["unsubscribe"];
+        options?: never;
+        head?: never;
+        /** Change a subscription's attributes */
+        patch: operations["updateSubscription"];
+        trace?: never;
+    };
+    "/api/topics/{name}/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add tags to a topic */
+        post: operations["tagTopic"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/topics/{name}/tags/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a topic's tag */
+        delete: operations["untagTopic"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/usage": {
         parameters: {
             query?: never;
@@ -1795,6 +2022,36 @@ export interface components {
             items: components["schemas"]["AffectedPost"][];
             /** Format: int64 */
             total: number;
+        };
+        Alarm: {
+            chatId: string;
+            /** Format: int64 */
+            clearedAt: number | null;
+            /** Format: int64 */
+            firedAt: number | null;
+            firing: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "telegram" | "webhook";
+            /**
+             * @description Of the messages to Telegram: that of the request that made it.
+             * @enum {string}
+             */
+            language: "ru" | "en";
+            /** @description Why the receiver has not had the last change. */
+            lastError: string;
+            /** @enum {string} */
+            metric: "depth" | "age" | "deadLetters";
+            /** @description A webhook's signing secret, shown only when it is made. */
+            secret?: string;
+            /** Format: int64 */
+            threshold: number;
+            url: string;
+        };
+        AlarmTrial: {
+            /** @description Why the receiver did not take it. */
+            error: string;
+            ok: boolean;
         };
         Alert: {
             chatId: string;
@@ -2262,6 +2519,34 @@ export interface components {
             stage: string;
             stageLabel: string;
         };
+        HistoryPoint: {
+            /**
+             * Format: int64
+             * @description Its start, in epoch milliseconds.
+             */
+            at: number;
+            /**
+             * Format: int64
+             * @description Messages that left for the dead-letter queue.
+             */
+            deadLettered: number;
+            /** Format: int64 */
+            deleted: number;
+            /**
+             * Format: int64
+             * @description Taken as visible is.
+             */
+            oldestAgeSeconds: number;
+            /** Format: int64 */
+            received: number;
+            /** Format: int64 */
+            sent: number;
+            /**
+             * Format: int64
+             * @description At the end of a minute, and the highest of an hour. The last point has the present value.
+             */
+            visible: number;
+        };
         Import: {
             /** Format: int64 */
             bytesRead: number;
@@ -2395,11 +2680,17 @@ export interface components {
         ListAddition: {
             items: components["schemas"]["Addition"][];
         };
+        ListAlarm: {
+            items: components["schemas"]["Alarm"][];
+        };
         ListAlert: {
             items: components["schemas"]["Alert"][];
         };
         ListChannelSuggestion: {
             items: components["schemas"]["ChannelSuggestion"][];
+        };
+        ListHistoryPoint: {
+            items: components["schemas"]["HistoryPoint"][];
         };
         ListImport: {
             items: components["schemas"]["Import"][];
@@ -2422,6 +2713,9 @@ export interface components {
         ListSourceWorth: {
             items: components["schemas"]["SourceWorth"][];
         };
+        ListSubscription: {
+            items: components["schemas"]["Subscription"][];
+        };
         ListTenant: {
             items: components["schemas"]["Tenant"][];
         };
@@ -2433,6 +2727,9 @@ export interface components {
         };
         ListTenantUsage: {
             items: components["schemas"]["TenantUsage"][];
+        };
+        ListTopic: {
+            items: components["schemas"]["Topic"][];
         };
         ListUsage: {
             items: components["schemas"]["Usage"][];
@@ -2451,7 +2748,7 @@ export interface components {
             /** @description The user's login, the access key, or an outside login's e-mail. */
             login: string;
             /** @enum {string} */
-            method: "password" | "accessKey" | "token";
+            method: "password" | "accessKey" | "token" | "dev";
             roles: string[];
             tenantId: string;
             tenantName: string;
@@ -2486,6 +2783,25 @@ export interface components {
              * @enum {string}
              */
             spamMode: "learning" | "flags" | "refuses";
+        };
+        NewAlarm: {
+            /** @description Never shown again. */
+            botToken?: string;
+            /** @description A numeric id, or a channel's @name. */
+            chatId?: string;
+            /** @enum {string} */
+            kind: "telegram" | "webhook";
+            /**
+             * @description Visible messages, the oldest one's age in seconds, or the messages in the queue's dead-letter queue.
+             * @enum {string}
+             */
+            metric: "depth" | "age" | "deadLetters";
+            /**
+             * Format: int64
+             * @description It fires above this.
+             */
+            threshold?: number;
+            url?: string;
         };
         NewBudget: {
             cur: string;
@@ -2572,6 +2888,12 @@ export interface components {
             /** @description A Telegram bot's. */
             token?: string;
         };
+        NewSubscription: {
+            attributes?: {
+                [key: string]: string;
+            };
+            queueArn: string;
+        };
         NewTelegramLogin: {
             apiHash?: string;
             /**
@@ -2629,6 +2951,13 @@ export interface components {
             tags?: {
                 [key: string]: string;
             };
+        };
+        NewTopicMessage: {
+            attributes?: components["schemas"]["QueueAttribute"][];
+            body: string;
+            deduplicationId?: string;
+            groupId?: string;
+            subject?: string;
         };
         NewUser: {
             login: string;
@@ -2749,6 +3078,15 @@ export interface components {
             messageId: string;
             operationId: string;
         };
+        PushStatus: {
+            /** Format: int64 */
+            failedAt: number | null;
+            lastError: string;
+            /** @description Signs the pushes. Empty unless the caller is an admin who can make changes. */
+            secret: string;
+            /** Format: int64 */
+            succeededAt: number | null;
+        };
         Queue: {
             arn: string;
             /** @description By their SQS names, such as VisibilityTimeout. */
@@ -2767,6 +3105,8 @@ export interface components {
              * @description Milliseconds since the oldest message was sent.
              */
             oldestAge: number;
+            /** @description Only in the list: messages sent in each of the last 60 minutes, oldest first, if there were any. */
+            recentSends?: number[];
             region: string;
             tags: {
                 [key: string]: string;
@@ -3157,6 +3497,17 @@ export interface components {
             /** @description Oldest first. */
             versions: components["schemas"]["VersionSummary"][];
         };
+        Subscription: {
+            arn: string;
+            /** @description By their SNS names: RawMessageDelivery, FilterPolicy, FilterPolicyScope, RedrivePolicy. */
+            attributes: {
+                [key: string]: string;
+            };
+            id: string;
+            /** @description Why the queue is left out of publishes, if it is. */
+            problem: string;
+            queueArn: string;
+        };
         SuggestionChange: {
             channel: string;
             hidden: boolean;
@@ -3393,6 +3744,30 @@ export interface components {
             purgedRejected: number;
             /** Format: int64 */
             purgedTrash: number;
+        };
+        Topic: {
+            arn: string;
+            /** @description Those that have been set, by their SNS names. */
+            attributes: {
+                [key: string]: string;
+            };
+            /** Format: int64 */
+            createdAt: number;
+            name: string;
+            region: string;
+            /** Format: int64 */
+            subscriptions: number;
+            tags: {
+                [key: string]: string;
+            };
+        };
+        TopicMessage: {
+            id: string;
+            /**
+             * Format: int64
+             * @description How many got it: none if no subscription matched, or if it was a duplicate.
+             */
+            queues: number;
         };
         Trial: {
             /** @description Why it failed; empty if it did not. */
@@ -5906,6 +6281,148 @@ export interface operations {
             };
         };
     };
+    listAlarms: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAlarm"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    addAlarm: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAlarm"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Alarm"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteAlarm: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testAlarm: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlarmTrial"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     consume: {
         parameters: {
             query?: {
@@ -5944,6 +6461,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getQueueHistory: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+                /** @description 1 to 336. Up to 24 the points are minutes, and beyond that hours. */
+                hours?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListHistoryPoint"];
                 };
             };
             /** @description Error */
@@ -6098,6 +6651,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPush: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    newPushSecret: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushStatus"];
                 };
             };
             /** @description Error */
@@ -7793,6 +8414,431 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TelegramSignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listTopics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTopic"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createTopic: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewQueue"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Topic"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTopic: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Topic"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteTopic: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateTopic: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    publishMessage: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTopicMessage"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TopicMessage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSubscriptions: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSubscription"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    subscribe: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSubscription"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unsubscribe: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateSubscription: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    tagTopic: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueTags"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    untagTopic: {
+        parameters: {
+            query?: {
+                /** @description Needed only when several regions have the name. */
+                region?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
             /** @description Error */

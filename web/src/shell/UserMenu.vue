@@ -2,7 +2,7 @@
 import { Languages, LogOut, Monitor, Moon, ShieldCheck, Sun } from "@lucide/vue";
 import { computed } from "vue";
 import { useRouter } from "vue-router";
-import { logOut } from "@/api/session";
+import { logOut, session } from "@/api/session";
 import { locale } from "@/i18n";
 import ActionMenu from "@/ui/ActionMenu.vue";
 import type { MenuItem } from "@/ui/menu";
@@ -29,10 +29,12 @@ const groups = computed<MenuItem[][]>(() => [
     checked: locale.value === id,
     run: () => (locale.value = id),
   })),
-  [
-    { label: t("operator"), icon: ShieldCheck, run: () => router.push("/operator") },
-    { label: t("logOut"), icon: LogOut, run: () => logOut().catch(toastError) },
-  ],
+  session.me?.method === "dev"
+    ? []
+    : [
+        { label: t("operator"), icon: ShieldCheck, run: () => router.push("/operator") },
+        { label: t("logOut"), icon: LogOut, run: () => logOut().catch(toastError) },
+      ],
 ]);
 </script>
 

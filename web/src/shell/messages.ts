@@ -5,6 +5,7 @@ export const t = defineMessages("shell", {
   processing: { en: "Processing", ru: "Обработка" },
   sources: { en: "Sources", ru: "Источники" },
   queues: { en: "Queues", ru: "Очереди" },
+  topics: { en: "Topics", ru: "Топики" },
   schemas: { en: "Schemas", ru: "Схемы" },
   audit: { en: "Audit log", ru: "Журнал аудита" },
   settings: { en: "Settings", ru: "Настройки" },

@@ -25,6 +25,8 @@ test("a read-only admin is offered nothing that would be refused", { timeout: 24
   const { arn } = await tenant.call("POST", "/api/queues", { name: "dead", tags: { team: "shop" } });
   const RedrivePolicy = JSON.stringify({ deadLetterTargetArn: arn, maxReceiveCount: 1 });
   await tenant.call("POST", "/api/queues", { name: "posts", attributes: { RedrivePolicy }, tags: { "sluice:pipeline": "in" } });
+  await tenant.call("POST", "/api/topics", { name: "events" });
+  await tenant.call("POST", "/api/topics/events/subscriptions", { queueArn: arn });
   await tenant.call("POST", "/api/registry/subjects/orders/versions", { schema: '"string"' });
   await tenant.call("POST", "/api/alerts", { col: "inbox", kind: "webhook", url: inject("outside") });
   const { items } = await tenant.call<{ items: { id: string }[] }>("GET", "/api/leads");
@@ -46,6 +48,10 @@ test("a read-only admin is offered nothing that would be refused", { timeout: 24
     ...[
       "/queues/dead?tab=details",
       "/queues/dead?tab=access",
+      "/queues/dead?tab=history",
+      "/queues/dead?tab=delivery",
+      "/topics",
+      "/topics/events",
       "/settings?tab=models",
       "/settings?tab=alerts",
       "/account?tab=users",

@@ -84,6 +84,20 @@ const screens: [name: string, path: string, step?: (page: Page) => Promise<unkno
   ["queue-policy", "/queues/vault", click("main button:has(.lucide-pencil)")],
   ["queue-regions", "/queues"],
   [
+    "topics",
+    "/topics",
+    async (page) => {
+      const { arn } = await (await page.request.post("/api/queues", { data: { name: "shipping" } })).json();
+      const attributes = { RawMessageDelivery: "true", FilterPolicy: '{"kind": ["order"]}' };
+      await page.request.post("/api/topics", { data: { name: "events" } });
+      await page.request.post("/api/topics/events/subscriptions", { data: { queueArn: arn, attributes }, failOnStatusCode: true });
+      await page.reload();
+    },
+  ],
+  ["topic", "/topics/events"],
+  ["queue-history", "/queues/shipping?tab=history"],
+  ["queue-delivery", "/queues/shipping?tab=delivery"],
+  [
     "schemas",
     "/schemas",
     async (page) => {

@@ -146,6 +146,7 @@ func TestPublish(t *testing.T) {
 		assert.Equal(t, once.publishWith(message).MessageId, once.publishWith(message).MessageId)
 		t.refusedBySNS(errorOf(once.tryPublish(sns.PublishInput{Message: new("other")})), "409 OperationIdConflict")
 		assert.Equal(t, [][]string{{"once"}, {"once"}}, [][]string{first.bodies(), second.bodies()})
+		require.NoError(t, t.server.Billing.Flush(t.Context()))
 		assert.EqualValues(t, 1, t.billed("Publish"))
 	})
 

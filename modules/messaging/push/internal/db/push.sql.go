@@ -101,7 +101,7 @@ func (q *Queries) PushNewSecret(ctx context.Context, queueID int64) error {
 }
 
 const pushRelease = `-- name: PushRelease :exec
-UPDATE tenant."Pushes" SET "Holder" = NULL, "LeasedUntil" = '-infinity' WHERE "QueueId" = $1
+UPDATE tenant."Pushes" SET "Holder" = NULL, "LeasedUntil" = 'epoch' WHERE "QueueId" = $1
 `
 
 func (q *Queries) PushRelease(ctx context.Context, queueID int64) error {

@@ -33,7 +33,7 @@ const change = useAction(async () => {
     <dt>{{ t("accountId") }}</dt>
     <dd class="mono">{{ session.me.accountId }}</dd>
   </dl>
-  <PageSection :title="t('changePassword')" :hint="t('changePasswordHint')">
+  <PageSection v-if="session.me?.method === 'password'" :title="t('changePassword')" :hint="t('changePasswordHint')">
     <form class="panel padded stack" @submit.prevent="change.run()">
       <input :value="session.me?.login" autocomplete="username" hidden />
       <div class="pair">

@@ -38,7 +38,7 @@ function turn(by: number): void {
     <template v-if="isAdmin" #actions>
       <select v-model="kind" class="input kinds" :aria-label="t('kind')">
         <option value="">{{ t("everything") }}</option>
-        <option v-for="each in ['queue', 'schema', 'user', 'key'] as const" :key="each" :value="each">{{ t(each) }}</option>
+        <option v-for="each in ['queue', 'topic', 'schema', 'user', 'key'] as const" :key="each" :value="each">{{ t(each) }}</option>
       </select>
     </template>
     <EmptyState v-if="!isAdmin" :icon="Lock" :title="common('adminOnly')" :text="common('adminOnlyText')" />

@@ -7,8 +7,8 @@ import CodeBlock from "@/ui/CodeBlock.vue";
 import IfWritable from "@/ui/IfWritable.vue";
 import PageSection from "@/ui/PageSection.vue";
 import { t } from "./messages";
-import type { Queue } from "./queues";
-import QueueTags from "./QueueTags.vue";
+import { type Queue, tagQueue, untagQueue } from "./queues";
+import TagList from "./TagList.vue";
 
 defineProps<{ queue: Queue }>();
 defineEmits<{ edit: [] }>();
@@ -41,5 +41,5 @@ function gloss(name: string, value: number): string {
       </template>
     </dl>
   </PageSection>
-  <QueueTags :queue />
+  <TagList :tags="queue.tags" :hint="t('tagsHint')" :add="(tags) => tagQueue(queue, tags)" :remove="(key) => untagQueue(queue, key)" />
 </template>

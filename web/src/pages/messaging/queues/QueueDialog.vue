@@ -7,7 +7,7 @@ import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
 import SwitchField from "@/ui/SwitchField.vue";
 import { t } from "./messages";
-import { atQueue, defaultRegion, isFifo, neighbours, pathOfQueue, type Queue, redrivePolicy, useQueues } from "./queues";
+import { atQueue, defaultRegion, isFifo, longestDelay, neighbours, pathOfQueue, type Queue, redrivePolicy, useQueues } from "./queues";
 
 /** Edits `queue`, or without one creates a queue. */
 const { queue } = defineProps<{ queue?: Queue }>();
@@ -16,7 +16,7 @@ const { data: queues } = useQueues();
 
 const numbers = [
   { name: "VisibilityTimeout", initial: 30, min: 0, max: 43_200 },
-  { name: "DelaySeconds", initial: 0, min: 0, max: 900 },
+  { name: "DelaySeconds", initial: 0, min: 0, max: longestDelay(queue) },
   { name: "MessageRetentionPeriod", initial: 345_600, min: 60, max: 1_209_600 },
   { name: "ReceiveMessageWaitTimeSeconds", initial: 0, min: 0, max: 20 },
   { name: "MaximumMessageSize", initial: 1_048_576, min: 1024, max: 1_048_576 },

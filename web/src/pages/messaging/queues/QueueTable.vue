@@ -3,7 +3,7 @@ import { t as common } from "@/i18n/common";
 import { formatDuration, formatNumber } from "@/i18n/format";
 import SparkLine from "@/ui/SparkLine.vue";
 import { t } from "./messages";
-import { history, isFifo, pathOfQueue, type Queue } from "./queues";
+import { isFifo, pathOfQueue, type Queue } from "./queues";
 
 defineProps<{ queues: Queue[]; deadLetterQueues: Set<string>; withRegions: boolean }>();
 </script>
@@ -29,10 +29,11 @@ defineProps<{ queues: Queue[]; deadLetterQueues: Set<string>; withRegions: boole
                 >{{ queue.name }} <span v-if="withRegions" class="badge">{{ queue.region }}</span></RouterLink
               >
               <span v-if="isFifo(queue)" class="badge info">FIFO</span>
+              <span v-if="queue.tags['sluice:paused'] === 'true'" class="badge warn">{{ t("paused") }}</span>
               <span v-if="deadLetterQueues.has(queue.arn)" class="badge" :class="{ warn: queue.visible > 0 }">{{ t("deadLetters") }}</span>
             </div>
           </td>
-          <td class="wide-only"><SparkLine v-if="!queue.denied" :values="history(queue, 'visible')" /></td>
+          <td class="wide-only"><SparkLine v-if="!queue.denied" :values="queue.recentSends ?? []" /></td>
           <td v-if="queue.denied" class="muted" colspan="4">{{ t("denied") }}</td>
           <template v-else>
             <td class="numeric" :class="{ muted: !queue.visible }">{{ formatNumber(queue.visible) }}</td>

@@ -8,6 +8,8 @@ import { liveMs } from "@/api/queries";
 import { t as common } from "@/i18n/common";
 import { formatDuration, formatNumber } from "@/i18n/format";
 import { useUrlState } from "@/lib/url";
+import DeliveryTab from "@/pages/messaging/monitor/DeliveryTab.vue";
+import HistoryTab from "@/pages/messaging/monitor/HistoryTab.vue";
 import ActionMenu from "@/ui/ActionMenu.vue";
 import AppButton from "@/ui/AppButton.vue";
 import { confirm } from "@/ui/confirm";
@@ -73,6 +75,7 @@ const menu = computed<MenuItem[][]>(() => [
 <template>
   <PageFrame :title="name" :parent="{ label: t('title'), to: '/queues' }">
     <template v-if="queue && !refused" #actions>
+      <span v-if="queue.tags['sluice:paused'] === 'true'" class="badge warn">{{ t("paused") }}</span>
       <span class="badge">{{ queue.region }}</span>
       <IfWritable v-if="!queue.denied">
         <AppButton variant="primary" :icon="SendHorizontal" compact @click="dialog = 'send'">{{ t("sendMessage") }}</AppButton>
@@ -103,6 +106,8 @@ const menu = computed<MenuItem[][]>(() => [
       <TabLinks
         :tabs="[
           { id: 'messages', label: t('messages') },
+          { id: 'history', label: t('history') },
+          { id: 'delivery', label: t('delivery') },
           { id: 'details', label: t('details') },
           { id: 'access', label: t('access') },
         ]"
@@ -110,6 +115,8 @@ const menu = computed<MenuItem[][]>(() => [
         :kept="{ region }"
       />
       <QueueDetails v-if="tab === 'details'" :queue @edit="dialog = 'edit'" />
+      <HistoryTab v-else-if="tab === 'history'" :queue />
+      <DeliveryTab v-else-if="tab === 'delivery'" :queue />
       <QueueAccess v-else-if="tab === 'access'" :queue />
       <MessageList v-else :key="queue.arn" :queue />
       <SendDialog v-if="dialog === 'send'" :queue @close="dialog = undefined" />

@@ -1,18 +1,16 @@
 <script setup lang="ts">
-import { Plus, X } from "@lucide/vue";
-import { reactive } from "vue";
+import { reactive, ref } from "vue";
 import { api, type Schemas, unwrap } from "@/api/client";
-import { t as common } from "@/i18n/common";
-import AppButton from "@/ui/AppButton.vue";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
 import { toast } from "@/ui/toast";
+import AttributeFields from "./AttributeFields.vue";
 import { t } from "./messages";
-import { atQueue, isFifo, type Queue } from "./queues";
+import { atQueue, isFifo, longestDelay, type Queue } from "./queues";
 
 const { queue } = defineProps<{ queue: Queue }>();
 const form = reactive({ body: "", groupId: "", dedupId: "", delay: "" as number | "" });
-const attributes = reactive<Schemas["QueueAttribute"][]>([]);
+const attributes = ref<Schemas["QueueAttribute"][]>([]);
 
 async function send(): Promise<void> {
   const body: Schemas["NewQueueMessage"] = {
@@ -20,7 +18,7 @@ async function send(): Promise<void> {
     groupId: form.groupId || undefined,
     deduplicationId: form.dedupId || undefined,
     delaySeconds: form.delay === "" ? undefined : form.delay,
-    attributes,
+    attributes: attributes.value,
   };
   await unwrap(api.POST("/api/queues/{name}/messages", { ...atQueue(queue), body }));
   toast(t("sent"));
@@ -46,22 +44,11 @@ async function send(): Promise<void> {
           class="input"
           type="number"
           min="0"
-          max="900"
+          :max="longestDelay(queue)"
           :placeholder="queue.attributes.DelaySeconds"
         />
       </FormField>
     </div>
-    <div v-for="(attribute, i) in attributes" :key="i" class="row">
-      <input v-model.trim="attribute.name" class="input" :placeholder="t('attributeName')" :aria-label="t('attributeName')" required />
-      <select v-model="attribute.dataType" class="input short" :aria-label="t('type')">
-        <option>String</option>
-        <option>Number</option>
-      </select>
-      <input v-model="attribute.stringValue" class="input" :placeholder="t('value')" :aria-label="t('value')" required />
-      <AppButton variant="ghost" :icon="X" :label="common('remove', { name: attribute.name })" @click="attributes.splice(i, 1)" />
-    </div>
-    <div>
-      <AppButton :icon="Plus" @click="attributes.push({ name: '', dataType: 'String' })">{{ t("addAttribute") }}</AppButton>
-    </div>
+    <AttributeFields v-model="attributes" />
   </FormDialog>
 </template>

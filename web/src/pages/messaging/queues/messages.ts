@@ -15,7 +15,8 @@ export const t = defineMessages("queues", {
   inFlight: { en: "In flight", ru: "В работе" },
   delayed: { en: "Delayed", ru: "Отложено" },
   oldest: { en: "Oldest", ru: "Возраст" },
-  trend: { en: "Depth, live", ru: "Глубина сейчас" },
+  trend: { en: "Sent, last hour", ru: "Отправлено за час" },
+  paused: { en: "paused", ru: "на паузе" },
   deadLetters: { en: "dead letters", ru: "DLQ" },
 
   nameHint: { en: "Up to 80 letters, digits, hyphens and underscores.", ru: "До 80 латинских букв, цифр, дефисов и подчёркиваний." },
@@ -47,6 +48,8 @@ export const t = defineMessages("queues", {
   deleteText: { en: "The queue and its messages are deleted for good.", ru: "Очередь и её сообщения будут удалены навсегда." },
 
   messages: { en: "Messages", ru: "Сообщения" },
+  history: { en: "History", ru: "История" },
+  delivery: { en: "Delivery", ru: "Доставка" },
   details: { en: "Details", ru: "Свойства" },
   browseHint: {
     en: "Looking does not receive a message or hide it from consumers.",

@@ -17,7 +17,7 @@ export const defaultRegion = "us-east-1";
 
 const keptSamples = 90;
 
-// The server keeps no history, so the charts show what this tab has seen.
+// The tiles show the last minutes as this tab has seen them, which is finer than the server's history.
 const samples = shallowReactive(new Map<string, Queue[]>());
 
 export function sample(queue: Queue): Queue {
@@ -33,13 +33,26 @@ export function history({ arn }: Queue, measure: Measure): number[] {
 export function useQueues(live = false): UseQueryReturnType<Queue[], Error> {
   return useQuery({
     queryKey: ["queues"],
-    queryFn: async () => (await unwrap(api.GET("/api/queues"))).items.map(sample),
+    queryFn: async () => (await unwrap(api.GET("/api/queues"))).items,
     refetchInterval: live && liveMs,
   });
 }
 
 export function atQueue({ name, region }: QueueRef): { params: { path: { name: string }; query: { region?: string } } } {
   return { params: { path: { name }, query: { region } } };
+}
+
+export function tagQueue(queue: QueueRef, tags: Record<string, string>): Promise<unknown> {
+  return unwrap(api.POST("/api/queues/{name}/tags", { ...atQueue(queue), body: { tags } }));
+}
+
+export function untagQueue({ name, region }: QueueRef, key: string): Promise<unknown> {
+  return unwrap(api.DELETE("/api/queues/{name}/tags/{key}", { params: { path: { name, key }, query: { region } } }));
+}
+
+/** In seconds. */
+export function longestDelay(queue?: Queue): number {
+  return queue?.tags["sluice:long-delays"] === "true" ? Math.max(900, Number(queue.attributes.MessageRetentionPeriod)) : 900;
 }
 
 export function pathOfQueue({ name, region = "" }: QueueRef, tab = ""): string {
