@@ -2,11 +2,14 @@ package classify
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"math"
 	"net/http"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/maypok86/otter/v2"
 
 	"sluice/modules/leads/classify/internal/db"
 	"sluice/modules/platform/dbutil"
@@ -15,28 +18,27 @@ import (
 	"sluice/modules/platform/secrets"
 )
 
-const (
-	// callTimeout allows for a local model that answers several calls one after another.
-	callTimeout = 90 * time.Second
-
-	// After failuresToRest failed calls in a row an endpoint gets none for restTime. The
-	// client's breaker cannot do that for one that hangs: it sees too few calls end.
-	failuresToRest = 8
-	restTime       = time.Minute
-)
+// A node remembers so many servers' habits, and answers that are yet to be used, for an hour.
+const remembered = 10_000
 
 // LLM calls each tenant's own OpenAI-compatible endpoint.
 type LLM struct {
 	keyring *secrets.Keyring
 	client  *http.Client
+	habits  *otter.Cache[string, *habits]
+	kept    *otter.Cache[[sha256.Size]byte, Answer]
 }
 
 // NewLLM returns the client of every tenant.
 func NewLLM(keyring *secrets.Keyring, guard *outbound.Guard) *LLM {
-	return &LLM{keyring, outbound.New(outbound.Config{
-		Guard: guard, NoRedirects: true, RequestTimeout: callTimeout,
-		Account: func(r *http.Request) string { return r.Header.Get("Authorization") },
+	return &LLM{keyring: keyring, habits: forAnHour[string, *habits](), kept: forAnHour[[sha256.Size]byte, Answer](), client: outbound.New(outbound.Config{
+		// A batch has its own time-outs, pauses and rests. A call that it ends is not repeated.
+		Guard: guard, NoRedirects: true, RequestTimeout: 2 * batchTime, MaxRetryAfter: leastPause, BreakerMinCalls: math.MaxInt32,
 	})}
+}
+
+func forAnHour[Key comparable, Value any]() *otter.Cache[Key, Value] {
+	return otter.Must(&otter.Options[Key, Value]{MaximumSize: remembered, ExpiryCalculator: otter.ExpiryCreating[Key, Value](time.Hour)})
 }
 
 // loadSettings returns nil if the tenant has no LLM.
@@ -52,27 +54,6 @@ func findSettings(ctx context.Context, q *db.Queries) (*db.LlmGetRow, error) {
 		return nil, nil
 	}
 	return &row, err
-}
-
-// The states of a tenant's LLM. Only one that is ready gets posts.
-const (
-	stateOff     = "off"
-	stateReady   = "ready"
-	stateCapped  = "capped"
-	stateResting = "resting"
-)
-
-func stateOf(stored *db.LlmGetRow) string {
-	if stored == nil {
-		return stateOff
-	}
-	switch s := stored.TenantLlmSetting; {
-	case stored.CallsToday >= s.DailyCap:
-		return stateCapped
-	case s.FailedInARow >= failuresToRest && s.LastErrorAt != nil && stored.Now.Sub(*s.LastErrorAt) < restTime:
-		return stateResting
-	}
-	return stateReady
 }
 
 func keyBinding(scope *postgres.Scope) []byte { return []byte("llm key " + scope.ID().String()) }

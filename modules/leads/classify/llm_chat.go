@@ -2,20 +2,19 @@ package classify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync/atomic"
-	"unicode"
 
-	"sluice/modules/leads/textparse"
+	"sluice/modules/leads/classify/internal/db"
+	"sluice/modules/platform/fetch"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/postgres"
-	"sluice/modules/platform/redact"
 )
 
 const (
@@ -25,29 +24,34 @@ const (
 
 // endpoint speaks OpenAI's Chat Completions API.
 type endpoint struct {
+	*habits
+
 	client          *http.Client
 	url, model, key string
-	// plain says that it refused a schema or a temperature, and took a request without them.
-	plain atomic.Bool
+	maxTokens       int32
 }
 
-func (l *LLM) endpointOf(scope *postgres.Scope, base, model string, sealedKey []byte) (_ *endpoint, err error) {
+// habits are what a node has learned of a server.
+type habits struct {
+	dialect atomic.Pointer[dialect]
+	// atOnce is how many calls it gets side by side.
+	atOnce atomic.Int32
+}
+
+func newHabits() *habits {
+	h := &habits{}
+	h.dialect.Store(&dialect{})
+	h.atOnce.Store(firstAtOnce)
+	return h
+}
+
+func (l *LLM) endpointOf(scope *postgres.Scope, s db.LlmPutParams) (_ *endpoint, err error) {
 	var key []byte
-	if sealedKey != nil {
-		key, err = l.keyring.Open(sealedKey, keyBinding(scope))
+	if s.SealedKey != nil {
+		key, err = l.keyring.Open(s.SealedKey, keyBinding(scope))
 	}
-	return &endpoint{client: l.client, url: base + chatRoute, model: model, key: string(key)}, err
+	return &endpoint{habits: newHabits(), client: l.client, url: s.Url + chatRoute, model: s.Model, key: string(key), maxTokens: s.MaxOutputTokens}, err
 }
-
-// callError is a call that gave nothing of use.
-type callError struct {
-	text   i18n.Text
-	status int
-	// free says that the model did no work, so the call does not count towards the cap.
-	free bool
-}
-
-func (e *callError) Error() string { return e.text.EN }
 
 type chatMessage struct {
 	Role    string `json:"role"`
@@ -55,10 +59,12 @@ type chatMessage struct {
 }
 
 type chatRequest struct {
-	Model          string         `json:"model"`
-	Messages       []chatMessage  `json:"messages"`
-	Temperature    *float64       `json:"temperature,omitempty"`
-	ResponseFormat map[string]any `json:"response_format"`
+	Model               string         `json:"model"`
+	Messages            []chatMessage  `json:"messages"`
+	Temperature         *float64       `json:"temperature,omitempty"`
+	MaxTokens           int32          `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int32          `json:"max_completion_tokens,omitempty"`
+	ResponseFormat      map[string]any `json:"response_format,omitempty"`
 }
 
 type tokenUsage struct {
@@ -68,31 +74,56 @@ type tokenUsage struct {
 
 type chatAnswer struct {
 	Choices []struct {
-		Message      chatMessage `json:"message"`
-		FinishReason string      `json:"finish_reason"`
-	} `json:"choices"`
-	Usage tokenUsage `json:"usage"`
+		Message struct {
+			Content content
+			Refusal any
+		}
+		FinishReason string `json:"finish_reason"`
+	}
+	Usage tokenUsage
+	Error any
 }
 
-// complete returns the model's message. Some models take no schema and others no
-// temperature; they say so with a 400, and are then asked for any JSON object.
+// content is a text, or a list of parts of which those with reasoning have none.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var parts []struct{ Text string }
+	if json.Unmarshal(data, &parts) != nil {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(part.Text)
+	}
+	*c = content(text.String())
+	return nil
+}
+
+// complete returns the model's message. A server that refuses a part of the request is asked again without it.
 func (e *endpoint) complete(ctx context.Context, messages []chatMessage, schema any) (string, tokenUsage, error) {
-	if !e.plain.Load() {
-		content, usage, err := e.post(ctx, chatRequest{e.model, messages, new(0.0), map[string]any{
-			"type": "json_schema", "json_schema": map[string]any{"name": "job_post", "strict": true, "schema": schema},
-		}})
-		if failed, ok := errors.AsType[*callError](err); !ok || failed.status != http.StatusBadRequest && failed.status != http.StatusUnprocessableEntity {
-			return content, usage, err
+	var unexplained error // a refusal that a guess has not mended is the one to report
+	for d := *e.dialect.Load(); ; {
+		text, usage, err := e.post(ctx, d.request(e.model, messages, schema, e.maxTokens))
+		refusal, failed := errors.AsType[*callError](err)
+		if !failed || refusal.status == 0 && !refusal.free && !refusal.silent {
+			e.dialect.Store(&d)
+			return text, usage, err
+		}
+		next, guessed := d.without(refusal)
+		if next == d {
+			if unexplained != nil && refusal.status == http.StatusBadRequest {
+				err = unexplained
+			}
+			return text, usage, err
+		}
+		if d = next; guessed {
+			unexplained = cmp.Or(unexplained, err)
 		}
 	}
-	content, usage, err := e.post(ctx, chatRequest{e.model, messages, nil, map[string]any{"type": "json_object"}})
-	if err == nil {
-		e.plain.Store(true)
-	}
-	return content, usage, err
 }
 
-func (e *endpoint) post(ctx context.Context, chat chatRequest) (content string, usage tokenUsage, err error) {
+func (e *endpoint) post(ctx context.Context, chat chatRequest) (text string, usage tokenUsage, err error) {
 	body, err := json.Marshal(chat)
 	if err != nil {
 		return "", usage, err
@@ -105,70 +136,31 @@ func (e *endpoint) post(ctx context.Context, chat chatRequest) (content string, 
 		request.Header.Set("Authorization", "Bearer "+e.key)
 	}
 	response, err := e.client.Do(request)
-	if err != nil {
-		return "", usage, unanswered(err)
+	if err == nil {
+		defer response.Body.Close()
+		body, err = io.ReadAll(io.LimitReader(response.Body, longestAnswer))
 	}
-	defer response.Body.Close()
-	if body, err = io.ReadAll(io.LimitReader(response.Body, longestAnswer)); err != nil {
-		return "", usage, unanswered(err)
-	}
-	if response.StatusCode != http.StatusOK {
-		return "", usage, &callError{status: response.StatusCode, free: true, text: i18n.T("сервер LLM ответил %d: %s", "the LLM server answered %d: %s").
-			With(response.StatusCode, e.explanation(response.StatusCode, body, chat.Messages))}
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return "", usage, context.Cause(ctx)
+	case err != nil:
+		return "", usage, &callError{free: true, text: fetch.Unreachable(request.URL.Host, err).Message}
 	}
 	var answer chatAnswer
-	if json.Unmarshal(body, &answer) != nil || len(answer.Choices) == 0 {
+	unreadable := json.Unmarshal(body, &answer)
+	switch {
+	case response.StatusCode != http.StatusOK, answer.Error != nil && len(answer.Choices) == 0: // a gateway may have sent its 200 already
+		return "", usage, e.refusal(response, body, chat.Messages[len(chat.Messages)-1].Content)
+	case unreadable != nil || len(answer.Choices) == 0:
 		return "", usage, &callError{text: i18n.T("ответ не похож на Chat Completions API: проверьте url", "the answer is not of the Chat Completions API: check the url")}
 	}
-	if reason := answer.Choices[0].FinishReason; reason == "length" || reason == "content_filter" {
-		return "", answer.Usage, &callError{text: i18n.T("модель не договорила (%s)", "the model stopped short (%s)").With(reason)}
+	switch choice := answer.Choices[0]; {
+	case choice.FinishReason == "length":
+		err = &callError{text: i18n.T(
+			"модель не договорила (length): ей не хватило maxOutputTokens (%d) или контекста",
+			"the model stopped short (length): it ran out of maxOutputTokens (%d), or of context").With(e.maxTokens)}
+	case choice.FinishReason == "content_filter", choice.Message.Refusal != nil && choice.Message.Content == "":
+		err = &callError{text: i18n.T("модель отказалась читать пост (content_filter)", "the model declined to read the post (content_filter)")}
 	}
-	return answer.Choices[0].Message.Content, answer.Usage, nil
-}
-
-func unanswered(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok && !failed.Timeout() {
-		return &callError{free: true, text: i18n.T("сервер LLM недоступен: %s", "the LLM server cannot be reached: %s").With(oneLine(redact.Quotes(failed.Err.Error())))}
-	}
-	return &callError{text: i18n.T("сервер LLM не ответил вовремя", "the LLM server did not answer in time")}
-}
-
-// explanation returns the message of an error body. Servers quote a wrong key in it, and some the post.
-func (e *endpoint) explanation(status int, body []byte, asked []chatMessage) string {
-	const longest = 300
-	var answer struct {
-		Error struct{ Message string }
-	}
-	if json.Unmarshal(body, &answer) != nil || answer.Error.Message == "" || quotesAny(answer.Error.Message, asked) {
-		return http.StatusText(status)
-	}
-	message := answer.Error.Message
-	if e.key != "" {
-		message = strings.ReplaceAll(message, e.key, "…")
-	}
-	textparse.MaskContacts(nil, &message)
-	return textparse.Cut(oneLine(message), longest)
-}
-
-// quotesAny reports whether a text repeats three words in a row from one of the messages.
-func quotesAny(text string, messages []chatMessage) bool {
-	const run = 3
-	words := func(text string) []string {
-		return strings.FieldsFunc(strings.ReplaceAll(text, `\n`, " "), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
-	said := words(textparse.Cut(text, 1000))
-	for _, message := range messages {
-		content := strings.Join(words(message.Content), " ")
-		for i := run; i <= len(said); i++ {
-			if strings.Contains(content, strings.Join(said[i-run:i], " ")) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// oneLine folds white space, and drops the control characters that PostgreSQL or a terminal would mind.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, " "), func(r rune) bool { return r <= ' ' || r == 0x7f }), " ")
+	return string(answer.Choices[0].Message.Content), answer.Usage, err
 }

@@ -113,14 +113,25 @@ func (b Brief) schema() any {
 	})
 }
 
-// parseAnswer passes over the reasoning and the code fence that some models put round their JSON.
-func parseAnswer(content string) (a answer, ok bool) {
-	if strings.HasPrefix(strings.TrimSpace(content), "<think>") {
-		_, content, _ = strings.Cut(content, "</think>")
+// parseAnswer passes over the reasoning, the words and the code fence that some models put round their JSON.
+// Where the chat template opens the reasoning, the answer has only its closing tag.
+func parseAnswer(text string) (answer, bool) {
+	const mostBraces = 50
+	if text = strings.TrimSpace(text); !json.Valid([]byte(text)) {
+		if _, after, reasoned := strings.Cut(text, "</think>"); reasoned || strings.HasPrefix(text, "<think>") {
+			text = after
+		}
 	}
-	start := strings.IndexByte(content, '{')
-	if start < 0 || json.NewDecoder(strings.NewReader(content[start:])).Decode(&a) != nil {
-		return answer{}, false
+	for range mostBraces {
+		start := strings.IndexByte(text, '{')
+		if start < 0 {
+			break
+		}
+		var a answer
+		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&a) == nil && (a.Spam || a.Relevant != nil || a.Title != "") {
+			return a, true
+		}
+		text = text[start+1:]
 	}
-	return a, a.Spam || a.Relevant != nil || a.Title != ""
+	return answer{}, false
 }

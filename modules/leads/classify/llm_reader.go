@@ -3,6 +3,7 @@ package classify
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"sluice/modules/leads/classify/internal/db"
 	"sluice/modules/platform/dbutil"
@@ -13,12 +14,16 @@ import (
 // ErrCapReached means that the day's calls are used up.
 var ErrCapReached = errors.New("the LLM's daily cap is reached")
 
-// Reader reads one batch of a tenant's posts. It is safe for concurrent use.
+// Reader reads one batch of a tenant's posts.
 type Reader struct {
+	llm      *LLM
 	scope    *postgres.Scope
+	settings db.LlmPutParams
 	endpoint *endpoint
 	brief    Brief
-	dailyCap int32
+	atOnce   int
+	// waiting says that the server has asked for a pause, which posts wait out.
+	waiting bool
 	// unsaved says that the endpoint is only being tried, and that its failures are not the stored one's.
 	unsaved bool
 }
@@ -26,43 +31,45 @@ type Reader struct {
 // Reader returns nil while the tenant has no LLM, has reached its cap, or lets a failing one rest.
 func (l *LLM) Reader(ctx context.Context, scope *postgres.Scope, brief Brief) (*Reader, error) {
 	stored, err := loadSettings(ctx, scope)
-	if err != nil || stateOf(stored) != stateReady {
+	state := stateOf(stored)
+	if err != nil || state == stateOff || state == stateCapped || state == stateResting {
 		return nil, err
 	}
 	s := stored.TenantLlmSetting
-	endpoint, err := l.endpointOf(scope, s.Url, s.Model, s.SealedKey)
-	if err != nil {
+	r := &Reader{llm: l, scope: scope, settings: settingsOf(s), brief: brief, waiting: state == stateWaiting}
+	if r.endpoint, err = l.endpointOf(scope, r.settings); err != nil {
 		return nil, err
 	}
-	return &Reader{scope: scope, endpoint: endpoint, brief: brief, dailyCap: s.DailyCap}, nil
+	r.endpoint.habits, _ = l.habits.SetIfAbsent(fmt.Sprint(scope.ID(), s.Url, " ", s.Model, " ", s.MaxOutputTokens), r.endpoint.habits)
+	if r.atOnce = int(r.endpoint.atOnce.Load()); s.FailedInARow >= failuresToRest { // one call tries it after a rest
+		r.atOnce = 1
+	}
+	return r, nil
 }
 
-// Read has the model read a post.
-func (r *Reader) Read(ctx context.Context, post string) (Reading, error) {
+// ask makes the call for one post, and counts it.
+func (r *Reader) ask(ctx context.Context, post string) (answer, error) {
 	messages, err := r.brief.messages(post)
 	if err != nil {
-		return Reading{}, err
+		return answer{}, err
 	}
 	day, err := r.reserve(ctx)
 	if err != nil {
-		return Reading{}, err
+		return answer{}, err
 	}
-	content, usage, err := r.endpoint.complete(ctx, messages, r.brief.schema())
-	a, ok := parseAnswer(content)
+	text, usage, err := r.endpoint.complete(ctx, messages, r.brief.schema())
+	a, ok := parseAnswer(text)
 	if err == nil && !ok {
 		err = &callError{text: i18n.T("модель ответила не тем JSON, о котором её просили", "the model did not answer with the JSON that it was asked for")}
 	}
 	// A call that ran out of time is counted too.
-	if err := errors.Join(err, r.settle(context.WithoutCancel(ctx), day, usage, err)); err != nil {
-		return Reading{}, err
-	}
-	return r.brief.check(a, post), nil
+	return a, errors.Join(err, r.settle(context.WithoutCancel(ctx), day, usage, err))
 }
 
 // reserve counts a call before it is made, so that calls side by side cannot pass the cap.
 func (r *Reader) reserve(ctx context.Context) (day string, err error) {
 	day, err = dbutil.Value(ctx, r.scope.Write, func(ctx context.Context, tx *postgres.Tx) (string, error) {
-		return db.New(tx).LlmUsageReserve(ctx, r.dailyCap)
+		return db.New(tx).LlmUsageReserve(ctx, r.settings.DailyCap)
 	})
 	return day, dbutil.OrAbsent(err, ErrCapReached)
 }
@@ -75,16 +82,7 @@ func (r *Reader) settle(ctx context.Context, day string, usage tokenUsage, outco
 			counts.Refunded = 1
 		}
 	}
-	return r.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		q := db.New(tx)
-		switch err := q.LlmUsageSettle(ctx, counts); {
-		case err != nil || r.unsaved:
-			return err
-		case failed:
-			return q.LlmNoteFailure(ctx, failure.text.RU, failure.text.EN)
-		}
-		return q.LlmNoteSuccess(ctx)
-	})
+	return r.scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return db.New(tx).LlmUsageSettle(ctx, counts) })
 }
 
 // DayUsage is what a tenant asked of its LLM in a UTC day.

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -17,39 +18,57 @@ const (
 	defaultDailyCap = 500
 	highestDailyCap = 1_000_000
 	longestSetting  = 2000
+
+	defaultTimeout, leastTimeout, mostTimeout = 60, 5, 140
+	defaultTokens, leastTokens, mostTokens    = 4096, 256, 100_000
 )
 
 // LLMChange sets a tenant's LLM.
 type LLMChange struct {
-	URL      string  `json:"url" doc:"The API's base, such as https://api.openai.com/v1. A bare host gets /v1."`
-	Model    string  `json:"model"`
-	APIKey   *string `json:"apiKey,omitempty" doc:"Left out, the stored key stays, unless the host changes. Empty means none."`
-	DailyCap *int32  `json:"dailyCap,omitempty" doc:"Calls in a UTC day. Left out, it stays; at first it is 500."`
+	URL             string  `json:"url" doc:"The API's base, such as https://api.openai.com/v1. A bare host gets /v1."`
+	Model           string  `json:"model"`
+	APIKey          *string `json:"apiKey,omitempty" doc:"Left out, the stored key stays, unless the host changes. Empty means none."`
+	DailyCap        *int32  `json:"dailyCap,omitempty" doc:"Calls in a UTC day. Left out, it stays; at first it is 500."`
+	TimeoutSeconds  *int32  `json:"timeoutSeconds,omitempty" doc:"How long the server may answer no call. Left out, it stays; at first it is 60."`
+	MaxOutputTokens *int32  `json:"maxOutputTokens,omitempty" doc:"Caps an answer, reasoning included. Left out, it stays; at first it is 4096."`
 }
 
 // LLMStatus describes a tenant's LLM. It never holds the key.
 type LLMStatus struct {
-	State       string `json:"state" enum:"off,ready,capped,resting" doc:"Resting is a minute's pause after a run of failed calls."`
-	URL         string `json:"url"`
-	Model       string `json:"model"`
-	HasKey      bool   `json:"hasKey"`
-	DailyCap    int32  `json:"dailyCap"`
-	CallsToday  int32  `json:"callsToday"`
-	LastError   string `json:"lastError"`
-	LastErrorAt *int64 `json:"lastErrorAt"`
+	State           string `json:"state" enum:"off,ready,failing,waiting,capped,resting" doc:"Failing: the last call failed. Posts wait while it is waiting, and go to the local parser while it is capped or resting."`
+	URL             string `json:"url"`
+	Model           string `json:"model"`
+	HasKey          bool   `json:"hasKey"`
+	DailyCap        int32  `json:"dailyCap"`
+	TimeoutSeconds  int32  `json:"timeoutSeconds"`
+	MaxOutputTokens int32  `json:"maxOutputTokens"`
+	CallsToday      int32  `json:"callsToday"`
+	LastError       string `json:"lastError"`
+	LastErrorAt     *int64 `json:"lastErrorAt"`
+	LastSuccessAt   *int64 `json:"lastSuccessAt" doc:"Null until the stored model has read a post."`
+	ResumesAt       *int64 `json:"resumesAt" doc:"When the waiting or the resting ends."`
 }
 
 // Status describes the tenant's LLM.
 func (*LLM) Status(ctx context.Context, scope *postgres.Scope) (LLMStatus, error) {
 	stored, err := loadSettings(ctx, scope)
 	if err != nil || stored == nil {
-		return LLMStatus{State: stateOff, DailyCap: defaultDailyCap}, err
+		return LLMStatus{State: stateOff, DailyCap: defaultDailyCap, TimeoutSeconds: defaultTimeout, MaxOutputTokens: defaultTokens}, err
 	}
 	s := stored.TenantLlmSetting
-	return LLMStatus{
+	status := LLMStatus{
 		State: stateOf(stored), URL: s.Url, Model: s.Model, HasKey: s.SealedKey != nil, DailyCap: s.DailyCap, CallsToday: stored.CallsToday,
 		LastError: i18n.Text{RU: s.LastError, EN: s.LastErrorEn}.In(ctx), LastErrorAt: dbutil.UnixMilli(s.LastErrorAt),
-	}, nil
+		TimeoutSeconds: s.TimeoutSeconds, MaxOutputTokens: s.MaxOutputTokens, LastSuccessAt: dbutil.UnixMilli(s.LastSuccessAt),
+	}
+	if status.State == stateWaiting || status.State == stateResting {
+		status.ResumesAt = new(resumesAt(s).UnixMilli())
+	}
+	return status, nil
+}
+
+func settingsOf(s db.TenantLlmSetting) db.LlmPutParams {
+	return db.LlmPutParams{Url: s.Url, Model: s.Model, SealedKey: s.SealedKey, DailyCap: s.DailyCap, TimeoutSeconds: s.TimeoutSeconds, MaxOutputTokens: s.MaxOutputTokens}
 }
 
 // Set stores the tenant's LLM, and ends its rest.
@@ -74,7 +93,7 @@ func (*LLM) Remove(ctx context.Context, scope *postgres.Scope) error {
 
 // apply checks a change, and fills in what it leaves out.
 func (l *LLM) apply(scope *postgres.Scope, stored *db.LlmGetRow, change LLMChange) (db.LlmPutParams, error) {
-	next := db.LlmPutParams{Model: strings.TrimSpace(change.Model), DailyCap: defaultDailyCap}
+	next := db.LlmPutParams{Model: strings.TrimSpace(change.Model), DailyCap: defaultDailyCap, TimeoutSeconds: defaultTimeout, MaxOutputTokens: defaultTokens}
 	base, ok := baseURL(change.URL)
 	if !ok {
 		return next, fault.BadInput(i18n.T("url: нужен адрес http(s) без логина и параметров, например https://api.openai.com/v1",
@@ -85,16 +104,19 @@ func (l *LLM) apply(scope *postgres.Scope, stored *db.LlmGetRow, change LLMChang
 		return next, fault.BadInput(i18n.T("model: укажите название модели", "model: name the model"))
 	}
 	if stored != nil {
-		next.DailyCap = stored.TenantLlmSetting.DailyCap
+		s := stored.TenantLlmSetting
+		next.DailyCap, next.TimeoutSeconds, next.MaxOutputTokens = s.DailyCap, s.TimeoutSeconds, s.MaxOutputTokens
 		// A key never follows to another host, or whoever may change the URL could read it.
-		if was, ok := baseURL(stored.TenantLlmSetting.Url); ok && was.Scheme == base.Scheme && was.Host == base.Host {
-			next.SealedKey = stored.TenantLlmSetting.SealedKey
+		if was, ok := baseURL(s.Url); ok && was.Scheme == base.Scheme && was.Host == base.Host {
+			next.SealedKey = s.SealedKey
 		}
 	}
-	if change.DailyCap != nil {
-		if next.DailyCap = *change.DailyCap; next.DailyCap < 0 || next.DailyCap > highestDailyCap {
-			return next, fault.BadInput(i18n.T("dailyCap: нужно число от 0 до %d", "dailyCap: expected a number from 0 to %d").With(highestDailyCap))
-		}
+	if err := cmp.Or(
+		setNumber("dailyCap", &next.DailyCap, change.DailyCap, 0, highestDailyCap),
+		setNumber("timeoutSeconds", &next.TimeoutSeconds, change.TimeoutSeconds, leastTimeout, mostTimeout),
+		setNumber("maxOutputTokens", &next.MaxOutputTokens, change.MaxOutputTokens, leastTokens, mostTokens),
+	); err != nil {
+		return next, err
 	}
 	if change.APIKey != nil {
 		key := strings.TrimSpace(*change.APIKey)
@@ -107,6 +129,16 @@ func (l *LLM) apply(scope *postgres.Scope, stored *db.LlmGetRow, change LLMChang
 		}
 	}
 	return next, nil
+}
+
+func setNumber(name string, field, given *int32, least, most int32) error {
+	if given == nil {
+		return nil
+	}
+	if *field = *given; *given < least || *given > most {
+		return fault.BadInput(i18n.T("%s: нужно число от %d до %d", "%s: expected a number from %d to %d").With(name, least, most))
+	}
+	return nil
 }
 
 // baseURL takes the address as services' manuals give it: a host, a base, or the route itself.

@@ -3,6 +3,7 @@ package classify
 import (
 	"context"
 	"errors"
+	"reflect"
 	"time"
 
 	"sluice/modules/platform/fault"
@@ -30,21 +31,24 @@ func (l *LLM) Try(ctx context.Context, scope *postgres.Scope, change *LLMChange)
 	case change == nil && stored == nil:
 		return trial, fault.BadInput(i18n.T("LLM не настроена: укажите url и model", "No LLM is set: give a url and a model"))
 	}
-	reader := &Reader{scope: scope, dailyCap: 2 * highestDailyCap, unsaved: change != nil}
 	if change == nil {
 		change = &LLMChange{URL: stored.TenantLlmSetting.Url, Model: stored.TenantLlmSetting.Model}
 	}
-	next, err := l.apply(scope, stored, *change)
-	if err != nil {
+	reader := &Reader{llm: l, scope: scope, atOnce: 1}
+	if reader.settings, err = l.apply(scope, stored, *change); err != nil {
 		return trial, err
 	}
-	if reader.endpoint, err = l.endpointOf(scope, next.Url, next.Model, next.SealedKey); err != nil {
+	reader.unsaved = stored == nil || !reflect.DeepEqual(reader.settings, settingsOf(stored.TenantLlmSetting))
+	reader.settings.DailyCap = 2 * highestDailyCap
+	if reader.endpoint, err = l.endpointOf(scope, reader.settings); err != nil {
 		return trial, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	started := time.Now()
-	reading, err := reader.Read(ctx, samplePost)
+	answers, calls := reader.callAll(ctx, []string{samplePost})
+	if _, err := reader.note(ctx, calls); err != nil {
+		return trial, err
+	}
+	reading, err := answers[0].Reading()
 	trial = Trial{OK: err == nil, Title: reading.Title, TookMs: time.Since(started).Milliseconds()}
 	if failed, ok := errors.AsType[*callError](err); ok {
 		trial.Detail, err = failed.text.In(ctx), nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"sluice/modules/leads/classify"
 	"sluice/modules/leads/classify/bayes"
@@ -12,13 +11,6 @@ import (
 	"sluice/modules/leads/textparse"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/ingress"
-)
-
-const (
-	// callsAtOnce is how many posts the AI reads side by side, and so the size of its batch.
-	callsAtOnce = 8
-	// aiTimeout bounds a batch's calls, whatever the reader's own time-outs.
-	aiTimeout = 2 * time.Minute
 )
 
 // reader returns the tenant's AI, or nil if the local parser is the classifier.
@@ -44,9 +36,9 @@ func (p *pass) classify(ctx context.Context, items []*item) error {
 		if err := p.similar(ctx, items); err != nil { // a repost is not worth a call
 			return err
 		}
-		ctx, cancel := context.WithTimeout(ctx, aiTimeout)
-		defer cancel()
-		p.runAtOnce(callsAtOnce, items, func(it *item) { p.readByAI(ctx, it) })
+		if err := p.askAI(ctx, undecided(items)); err != nil {
+			return err
+		}
 	}
 	p.run(items, p.budgetRequired, p.lowPay, p.cardByClassifier)
 	return nil
@@ -57,9 +49,22 @@ func (p *pass) parseLocally(it *item) {
 	it.reading = classify.Reading{Post: it.local}
 }
 
-// readByAI is both the AI's filter and its parse. If the call fails, the post passes with the local parse.
-func (p *pass) readByAI(ctx context.Context, it *item) {
-	reading, err := p.ai.Read(ctx, ingress.Cut(it.Text, maxStoredLength))
+// askAI fails with [classify.ErrLater] if the items are to stay in the queue.
+func (p *pass) askAI(ctx context.Context, items []*item) error {
+	texts := make([]string, len(items))
+	for i, it := range items {
+		texts[i] = ingress.Cut(it.Text, maxStoredLength)
+	}
+	answers, err := p.ai.ReadAll(ctx, texts)
+	if err == nil {
+		p.run(items, func(it *item) { p.readByAI(it, answers[slices.Index(items, it)]) })
+	}
+	return err
+}
+
+// readByAI is both the AI's filter and its parse. If the call failed, the post passes with the local parse.
+func (p *pass) readByAI(it *item, answer classify.Answer) {
+	reading, err := answer.Reading()
 	switch {
 	case err == nil && reading.Spam && !it.Force:
 		it.dropByAI(refuseSpamByAI())
@@ -70,7 +75,7 @@ func (p *pass) readByAI(ctx context.Context, it *item) {
 	default:
 		// The AI is not told the post's channel, which is no contact.
 		reading.Contacts = slices.DeleteFunc(slices.Clone(reading.Contacts), func(c textparse.Contact) bool { return c.IsChannel(it.ChannelHandle) })
-		it.reading = filledIn(reading, it.local)
+		it.reading, it.byLLM = filledIn(reading, it.local), true
 	}
 }
 
@@ -98,7 +103,7 @@ func filledIn(reading classify.Reading, local textparse.Post) classify.Reading {
 }
 
 func (it *item) dropByAI(verdict *refusal) {
-	it.refusal, it.tally.AIDrop = verdict, 1
+	it.refusal, it.tally.AIDrop, it.byLLM = verdict, 1, true
 	it.teach(bayes.LabelSpam)
 }
 

@@ -173,7 +173,9 @@ func (p *pass) storeOutcomes(ctx context.Context, tx *postgres.Tx, items []*item
 	if err := p.service.config.Learner.TeachByAITx(ctx, tx, lessons); err != nil {
 		return err
 	}
-	if err := q.PumpAddDecisions(ctx, int64(tally.MLStored+tally.MLDrop), int64(tally.AIStored+tally.AIDrop)); err != nil {
+	byLLM := those(items, func(it *item) bool { return it.byLLM && it.tally.AIStored+it.tally.AIDrop > 0 })
+	decisions := db.PumpAddDecisionsParams{Ml: int64(tally.MLStored + tally.MLDrop), Ai: int64(tally.AIStored + tally.AIDrop), Llm: int64(len(byLLM))}
+	if err := q.PumpAddDecisions(ctx, decisions); err != nil {
 		return err
 	}
 	p.service.scheduleStorageTick(ctx, tx, p.scope)

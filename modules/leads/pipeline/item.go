@@ -33,6 +33,8 @@ type item struct {
 	// revises holds the cards of which this is a repost or, with isEdit, the edited message.
 	revises []string
 	isEdit  bool
+	// byLLM says that the classifier was an LLM, and not the local parser.
+	byLLM bool
 	// suspect is the model's flag for its card.
 	suspect *kanban.Suspicion
 

@@ -91,20 +91,21 @@ func (p *pass) cardByModel(it *item, prediction bayes.Prediction, board string) 
 
 // ModelStatus describes the model, and how much it and the AI have decided.
 type ModelStatus struct {
-	Ready       bool   `json:"ready"`
-	Examples    int64  `json:"examples"`
-	MLDecisions int64  `json:"mlDecisions"`
-	AIDecisions int64  `json:"aiDecisions"`
-	SpamMode    string `json:"spamMode" enum:"learning,flags,refuses" doc:"What it does with spam. It only flags while refusing could lose real posts."`
-	Checked     int    `json:"checked" doc:"The recent cards and lessons, other than spam, that it was tried on, each as if unseen."`
-	Mistaken    int    `json:"mistaken" doc:"How many of those look like spam to it."`
+	Ready        bool   `json:"ready"`
+	Examples     int64  `json:"examples"`
+	MLDecisions  int64  `json:"mlDecisions"`
+	AIDecisions  int64  `json:"aiDecisions" doc:"Those of the classifier, be it an LLM or the local parser."`
+	LLMDecisions int64  `json:"llmDecisions" doc:"The part of aiDecisions that an LLM made."`
+	SpamMode     string `json:"spamMode" enum:"learning,flags,refuses" doc:"What it does with spam. It only flags while refusing could lose real posts."`
+	Checked      int    `json:"checked" doc:"The recent cards and lessons, other than spam, that it was tried on, each as if unseen."`
+	Mistaken     int    `json:"mistaken" doc:"How many of those look like spam to it."`
 }
 
 // ModelStatus describes the tenant's model.
 func (s *Service) ModelStatus(ctx context.Context, scope *postgres.Scope) (status ModelStatus, err error) {
 	err = scope.Read(ctx, func(ctx context.Context, conn postgres.Conn) error {
 		row, err := db.New(conn).PumpDecisions(ctx)
-		status.MLDecisions, status.AIDecisions = row.MlDecisions, row.AiDecisions
+		status.MLDecisions, status.AIDecisions, status.LLMDecisions = row.MlDecisions, row.AiDecisions, row.LlmDecisions
 		return err
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"runtime"
 	"runtime/debug"
@@ -84,13 +85,16 @@ func (s *Service) runPass(ctx context.Context, scope *postgres.Scope, lease jobs
 		}
 		return p, p.step(ctx, statusNew, oneStepBatch, true)
 	}
-	if p.ai != nil {
-		sizes.classify = min(sizes.classify, callsAtOnce)
+	if p.ai != nil && sizes == pumpBatch {
+		sizes.classify = p.ai.AtOnce()
 	}
 	if err := p.step(ctx, statusNew, sizes.screen, false); err != nil {
 		return p, err
 	}
-	return p, p.step(ctx, statusFiltered, sizes.classify, true)
+	if err = p.step(ctx, statusFiltered, sizes.classify, true); errors.Is(err, classify.ErrLater) {
+		return p, nil
+	}
+	return p, err
 }
 
 // step judges the oldest posts of a status, and stores the outcomes. The last step decides every one.
@@ -174,12 +178,8 @@ type stage func(*item)
 
 // run takes each item through the stages until one decides it, on all cores.
 func (p *pass) run(items []*item, stages ...stage) {
-	p.runAtOnce(runtime.GOMAXPROCS(0), items, stages...)
-}
-
-func (p *pass) runAtOnce(workers int, items []*item, stages ...stage) {
 	var group errgroup.Group
-	group.SetLimit(workers)
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, it := range items {
 		group.Go(func() error {
 			defer p.recoverItem(it)

@@ -85,7 +85,7 @@ func Do(ctx context.Context, client *http.Client, call Request) (Answer, error) 
 	maps.Copy(request.Header, call.Header)
 	response, err := client.Do(request)
 	if err != nil {
-		return Answer{}, unreachable(request.URL.Host, err)
+		return Answer{}, Unreachable(request.URL.Host, err)
 	}
 	defer response.Body.Close()
 
@@ -100,7 +100,7 @@ func Do(ctx context.Context, client *http.Client, call Request) (Answer, error) 
 	}
 	switch {
 	case err != nil:
-		return Answer{}, unreachable(request.URL.Host, err)
+		return Answer{}, Unreachable(request.URL.Host, err)
 	case len(body) > maxBodyBytes:
 		return Answer{}, &Error{Code: "too_large", Permanent: true, Message: i18n.T("Ответ больше %d МиБ", "The answer is over %d MiB").With(maxBodyBytes >> 20)}
 	}
@@ -127,7 +127,8 @@ func (a Answer) Unexpected() *Error {
 	}
 }
 
-func unreachable(host string, err error) *Error {
+// Unreachable explains a call that got no answer.
+func Unreachable(host string, err error) *Error {
 	if call, ok := errors.AsType[*url.Error](err); ok {
 		err = call.Err
 	}

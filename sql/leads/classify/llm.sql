@@ -4,18 +4,23 @@ SELECT sqlc.embed(s), now()::timestamptz AS now,
 FROM tenant."LlmSettings" s;
 
 -- name: LlmPut :exec
-INSERT INTO tenant."LlmSettings" ("Url", "Model", "SealedKey", "DailyCap") VALUES (@url, @model, @sealed_key, @daily_cap)
+INSERT INTO tenant."LlmSettings" AS s ("Url", "Model", "SealedKey", "DailyCap", "TimeoutSeconds", "MaxOutputTokens")
+VALUES (@url, @model, @sealed_key, @daily_cap, @timeout_seconds, @max_output_tokens)
 ON CONFLICT ("Id") DO UPDATE SET "Url" = excluded."Url", "Model" = excluded."Model", "SealedKey" = excluded."SealedKey",
-    "DailyCap" = excluded."DailyCap", "FailedInARow" = 0, "LastError" = '', "LastErrorEn" = '', "LastErrorAt" = NULL;
+    "DailyCap" = excluded."DailyCap", "TimeoutSeconds" = excluded."TimeoutSeconds", "MaxOutputTokens" = excluded."MaxOutputTokens",
+    "FailedInARow" = 0, "LastError" = '', "LastErrorEn" = '', "LastErrorAt" = NULL, "WaitUntil" = excluded."WaitUntil", "WaitingSince" = NULL,
+    "LastSuccessAt" = CASE WHEN s."FailedInARow" = 0
+        AND (s."Url", s."Model", s."SealedKey") IS NOT DISTINCT FROM (excluded."Url", excluded."Model", excluded."SealedKey") THEN s."LastSuccessAt" END;
 
 -- name: LlmDelete :exec
 DELETE FROM tenant."LlmSettings";
 
--- name: LlmNoteFailure :exec
-UPDATE tenant."LlmSettings" SET "FailedInARow" = "FailedInARow" + 1, "LastError" = @ru, "LastErrorEn" = @en, "LastErrorAt" = now();
-
--- name: LlmNoteSuccess :exec
-UPDATE tenant."LlmSettings" SET "FailedInARow" = 0 WHERE "FailedInARow" > 0;
+-- It finds no row if another model was set during the calls.
+-- name: LlmNote :exec
+UPDATE tenant."LlmSettings"
+SET "FailedInARow" = @failed_in_a_row, "LastError" = @ru, "LastErrorEn" = @en, "LastErrorAt" = @last_error_at,
+    "LastSuccessAt" = @last_success_at, "WaitUntil" = @wait_until, "WaitingSince" = @waiting_since
+WHERE "Url" = @url AND "Model" = @model;
 
 -- No row comes back once the cap is reached.
 -- name: LlmUsageReserve :one

@@ -10,10 +10,11 @@ UPDATE tenant."Pump" SET "LeasedUntil" = clock_timestamp() + make_interval(secs 
 UPDATE tenant."Pump" SET "Lease" = NULL, "LeasedUntil" = '-infinity' WHERE "Lease" = @lease::uuid;
 
 -- name: PumpAddDecisions :exec
-UPDATE tenant."Pump" SET "MlDecisions" = "MlDecisions" + sqlc.arg(ml)::bigint, "AiDecisions" = "AiDecisions" + sqlc.arg(ai)::bigint;
+UPDATE tenant."Pump" SET "MlDecisions" = "MlDecisions" + sqlc.arg(ml)::bigint, "AiDecisions" = "AiDecisions" + sqlc.arg(ai)::bigint,
+    "LlmDecisions" = "LlmDecisions" + sqlc.arg(llm)::bigint;
 
 -- name: PumpDecisions :one
-SELECT "MlDecisions", "AiDecisions" FROM tenant."Pump";
+SELECT "MlDecisions", "AiDecisions", "LlmDecisions" FROM tenant."Pump";
 
 -- name: PumpLock :exec
 SELECT FROM tenant."Pump" FOR UPDATE;

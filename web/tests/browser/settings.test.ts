@@ -66,10 +66,21 @@ test("an LLM is tested before it is saved, and then reads posts", async ({ page,
   await expectText(panel.getByRole("status")).toMatch(/^It works.*A title from the model/);
   await expectText(panel).toContain("Not connected");
   await button(panel, "Save").click();
-  await expectText(panel).toMatch(/Connected.*A key is stored/);
+  await expectText(panel).toMatch(/not tried yet.*A key is stored/);
 
   await tenant.ingest(posts.go);
   expect(await tenant.titles("inbox")).toEqual(["A title from the model"]);
+  await expectText(panel).toContain("Connected");
+  await page.reload();
+  await expectText(field(page, "The learning model")).toContain("Decisions by the LLM 1 Read by the built-in parser 0");
+
+  await field(page, "API address").fill(`${inject("outside").replace("127.0.0.1", "localhost")}/v1`);
+  await button(panel, "Save").click();
+  await expectText(page.getByRole("alertdialog").or(page.getByRole("dialog"))).toContain("Delete the stored key?");
+  expect(await tenant.call("GET", "/api/llm")).toMatchObject({ hasKey: true });
+  await submit(page, "Save without a key");
+  await tenant.ingest(posts.vue);
+  await expectText(panel).toMatch(/The last call failed.*an API key is needed/);
   await button(page, "Disconnect").click();
   await submit(page, "Disconnect");
   await expectText(panel).toContain("Not connected");

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -29,7 +30,8 @@ const (
 type Call struct {
 	System, User string
 	// Format is json_schema or json_object.
-	Format string
+	Format    string
+	MaxTokens int
 }
 
 // Reply is the model's answer, or with a Status the server's error.
@@ -37,6 +39,7 @@ type Reply struct {
 	Content      string
 	FinishReason string // "stop" if empty
 	Status       int
+	RetryAfter   int // in seconds
 }
 
 // Server is a running stand-in.
@@ -45,6 +48,8 @@ type Server struct {
 	URL string
 	// NoSchemas makes it a model from before structured outputs.
 	NoSchemas atomic.Bool
+	// Reasons makes it a reasoning model, which takes neither a temperature nor max_tokens.
+	Reasons atomic.Bool
 	// Calls counts the requests that passed the checks.
 	Calls atomic.Int32
 
@@ -64,9 +69,12 @@ func Start(tb testing.TB, reply func(Call) Reply) *Server {
 }
 
 type request struct {
-	Model    string
-	Messages []struct{ Role, Content string }
-	Format   struct {
+	Model               string
+	Messages            []struct{ Role, Content string }
+	Temperature         *float64
+	MaxTokens           int `json:"max_tokens"`
+	MaxCompletionTokens int `json:"max_completion_tokens"`
+	Format              struct {
 		Type   string
 		Schema struct {
 			Name   string
@@ -103,7 +111,7 @@ var schemaName = regexp.MustCompile(`^[\w-]{1,64}$`)
 func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 	var in request
 	decodeErr := json.NewDecoder(r.Body).Decode(&in)
-	call := Call{Format: in.Format.Type}
+	call := Call{Format: in.Format.Type, MaxTokens: in.MaxTokens + in.MaxCompletionTokens}
 	for _, message := range in.Messages {
 		if message.Role == "system" {
 			call.System += message.Content
@@ -119,6 +127,10 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, "The body is not a chat request")
 	case in.Model != Model:
 		refuse(w, http.StatusNotFound, fmt.Sprintf("The model `%s` does not exist", in.Model))
+	case s.Reasons.Load() && in.MaxTokens > 0:
+		refuse(w, http.StatusBadRequest, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+	case s.Reasons.Load() && in.Temperature != nil:
+		refuse(w, http.StatusBadRequest, "Unsupported value: 'temperature'. Only the default is supported.")
 	case call.Format == "json_schema" && s.NoSchemas.Load():
 		refuse(w, http.StatusBadRequest, "This model takes no response_format of type json_schema")
 	case call.Format == "json_schema" && (!schemaName.MatchString(given.Name) || given.Schema.Type != "object" || given.Strict && !given.Schema.strict()):
@@ -132,6 +144,9 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 }
 
 func answer(w http.ResponseWriter, reply Reply) {
+	if reply.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(reply.RetryAfter))
+	}
 	if reply.Status != 0 {
 		refuse(w, reply.Status, reply.Content)
 		return

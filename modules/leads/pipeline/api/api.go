@@ -39,7 +39,7 @@ func Sections(service *pipeline.Service) []httpapi.Section {
 				return nil, err
 			}
 			funnel, err := service.Funnel(ctx, scope)
-			return map[string]any{"mlDecisions": status.MLDecisions, "aiDecisions": status.AIDecisions, "funnel": funnel}, err
+			return map[string]any{"mlDecisions": status.MLDecisions, "aiDecisions": status.AIDecisions, "llmDecisions": status.LLMDecisions, "funnel": funnel}, err
 		}),
 	}
 }

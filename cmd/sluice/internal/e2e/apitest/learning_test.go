@@ -60,7 +60,7 @@ func TestTheModelRefusesSpamOnEveryNode(t *testing.T) {
 	assert.JSONEq(t, `{"stage":"spam_ml","source":"ml"}`, pick(reject, "stage", "source"))
 	assert.Regexp(t, `score (0\.9\d|1\.00)`, reject["reason"])
 	assert.Regexp(t, `^(\p{Cyrillic}+, ){4}\p{Cyrillic}+$`, reject["kw"])
-	assert.JSONEq(t, `{"ready":true,"examples":20,"mlDecisions":1,"aiDecisions":1,"spamMode":"refuses","checked":10,"mistaken":0}`, d.call("GET /api/ml/status").text)
+	assert.JSONEq(t, `{"ready":true,"examples":20,"mlDecisions":1,"aiDecisions":1,"llmDecisions":0,"spamMode":"refuses","checked":10,"mistaken":0}`, d.call("GET /api/ml/status").text)
 
 	d.call("POST "+rejectPath(reject)+"/return", "{}")
 	assert.Equal(t, "spam", d.psql(`SELECT "Label" FROM "Lessons" WHERE "Weight" = -100`))

@@ -94,7 +94,7 @@ func TestTheLocalParserTakesOverFromAFailingLLM(t *testing.T) {
 		shown string
 	}{
 		{llmtest.Reply{Status: 500, Content: "overloaded"}, "500: overloaded"},
-		{llmtest.Reply{Status: 429, Content: "no quota"}, "429: no quota"},
+		{llmtest.Reply{Status: 429, Content: "insufficient_quota"}, "quota is used up"},
 		{llmtest.Reply{Content: "Sorry, I cannot"}, "JSON"},
 		{llmtest.Reply{Content: `{"title":5}`}, "JSON"},
 		{llmtest.Reply{Content: readByModel, FinishReason: "length"}, "length"},
@@ -104,6 +104,7 @@ func TestTheLocalParserTakesOverFromAFailingLLM(t *testing.T) {
 		assert.Contains(t, d.call("POST /api/admin/tick").text, `"aiFail":1`)
 		assert.JSONEq(t, fmt.Sprintf(`{"title":"Инженер проекта %d","isVacancyKnown":false}`, n), pick(d.cards("")[0], "title", "isVacancyKnown"))
 		assert.Contains(t, d.english().call("GET /api/llm").field("lastError"), failure.shown)
+		assert.Equal(t, "failing", d.call("GET /api/llm").field("state"))
 	}
 	assert.JSONEq(t, `{"calls":3,"failures":5}`, d.llmUsage())
 
@@ -143,6 +144,21 @@ func TestAModelWithoutSchemasIsAskedForPlainJSON(t *testing.T) {
 	assert.JSONEq(t, `{"calls":1,"failures":0}`, d.llmUsage())
 }
 
+func TestAReasoningModelKeepsItsSchemaAndItsCap(t *testing.T) {
+	t.Parallel()
+	d, mock := deskWithLLM(t, func(call llmtest.Call) llmtest.Reply {
+		assert.Equal(t, []any{"json_schema", 4096}, []any{call.Format, call.MaxTokens})
+		return llmtest.Reply{Content: "The keys are {spam, title}.</think>" + readByModel}
+	})
+	mock.Reasons.Store(true)
+	assert.Contains(t, d.call("GET /api/llm").text, `"lastSuccessAt":null`)
+	assert.Equal(t, "Прочитано моделью", d.card(job(1))["title"])
+	assert.NotContains(t, d.call("PUT /api/llm", fields{"url": mock.URL, "model": llmtest.Model, "dailyCap": 9}).text, `"lastSuccessAt":null`)
+	assert.Contains(t, d.call("PUT /api/llm", fields{"url": mock.URL, "model": "other"}).text, `"lastSuccessAt":null`)
+	d.call("POST /api/llm/test", fields{"url": mock.URL, "model": "other"})
+	assert.Equal(t, "failing", d.call("GET /api/llm").field("state"))
+}
+
 func TestTheLLMKeyIsNeverShownOrSentElsewhere(t *testing.T) {
 	t.Parallel()
 	d, mock := deskWithLLM(t, saying(readByModel))
@@ -176,6 +192,8 @@ func TestTheLLMTestButton(t *testing.T) {
 		{d.client, set, with("https://me:secret@llm.example", ""), 400, "url:"},
 		{d.client, set, fmt.Sprintf(`{"url":%q,"model":" "}`, mock.URL), 400, "model:"},
 		{d.client, set, with(mock.URL, `,"dailyCap":-1`), 400, "dailyCap:"},
+		{d.client, set, with(mock.URL, `,"timeoutSeconds":141`), 400, "timeoutSeconds:"},
+		{d.client, set, with(mock.URL, `,"maxOutputTokens":0`), 400, "maxOutputTokens:"},
 		{d.client, set, with(mock.URL, `,"apiKey":"two\nlines"`), 400, "apiKey:"},
 	})
 	require.JSONEq(t, `{"state":"ready","hasKey":true,"lastError":""}`, pick(d.call("GET /api/llm").object(), "state", "hasKey", "lastError"))

@@ -55,35 +55,58 @@ func (q *Queries) LlmGet(ctx context.Context) (LlmGetRow, error) {
 	return i, err
 }
 
-const llmNoteFailure = `-- name: LlmNoteFailure :exec
-UPDATE tenant."LlmSettings" SET "FailedInARow" = "FailedInARow" + 1, "LastError" = $1, "LastErrorEn" = $2, "LastErrorAt" = now()
+const llmNote = `-- name: LlmNote :exec
+UPDATE tenant."LlmSettings"
+SET "FailedInARow" = $1, "LastError" = $2, "LastErrorEn" = $3, "LastErrorAt" = $4,
+    "LastSuccessAt" = $5, "WaitUntil" = $6, "WaitingSince" = $7
+WHERE "Url" = $8 AND "Model" = $9
 `
 
-func (q *Queries) LlmNoteFailure(ctx context.Context, ru string, en string) error {
-	_, err := q.db.Exec(ctx, llmNoteFailure, ru, en)
-	return err
+type LlmNoteParams struct {
+	FailedInARow  int32
+	Ru            string
+	En            string
+	LastErrorAt   *time.Time
+	LastSuccessAt *time.Time
+	WaitUntil     time.Time
+	WaitingSince  *time.Time
+	Url           string
+	Model         string
 }
 
-const llmNoteSuccess = `-- name: LlmNoteSuccess :exec
-UPDATE tenant."LlmSettings" SET "FailedInARow" = 0 WHERE "FailedInARow" > 0
-`
-
-func (q *Queries) LlmNoteSuccess(ctx context.Context) error {
-	_, err := q.db.Exec(ctx, llmNoteSuccess)
+// It finds no row if another model was set during the calls.
+func (q *Queries) LlmNote(ctx context.Context, arg LlmNoteParams) error {
+	_, err := q.db.Exec(ctx, llmNote,
+		arg.FailedInARow,
+		arg.Ru,
+		arg.En,
+		arg.LastErrorAt,
+		arg.LastSuccessAt,
+		arg.WaitUntil,
+		arg.WaitingSince,
+		arg.Url,
+		arg.Model,
+	)
 	return err
 }
 
 const llmPut = `-- name: LlmPut :exec
-INSERT INTO tenant."LlmSettings" ("Url", "Model", "SealedKey", "DailyCap") VALUES ($1, $2, $3, $4)
+INSERT INTO tenant."LlmSettings" AS s ("Url", "Model", "SealedKey", "DailyCap", "TimeoutSeconds", "MaxOutputTokens")
+VALUES ($1, $2, $3, $4, $5, $6)
 ON CONFLICT ("Id") DO UPDATE SET "Url" = excluded."Url", "Model" = excluded."Model", "SealedKey" = excluded."SealedKey",
-    "DailyCap" = excluded."DailyCap", "FailedInARow" = 0, "LastError" = '', "LastErrorEn" = '', "LastErrorAt" = NULL
+    "DailyCap" = excluded."DailyCap", "TimeoutSeconds" = excluded."TimeoutSeconds", "MaxOutputTokens" = excluded."MaxOutputTokens",
+    "FailedInARow" = 0, "LastError" = '', "LastErrorEn" = '', "LastErrorAt" = NULL, "WaitUntil" = excluded."WaitUntil", "WaitingSince" = NULL,
+    "LastSuccessAt" = CASE WHEN s."FailedInARow" = 0
+        AND (s."Url", s."Model", s."SealedKey") IS NOT DISTINCT FROM (excluded."Url", excluded."Model", excluded."SealedKey") THEN s."LastSuccessAt" END
 `
 
 type LlmPutParams struct {
-	Url       string
-	Model     string
-	SealedKey []byte
-	DailyCap  int32
+	Url             string
+	Model           string
+	SealedKey       []byte
+	DailyCap        int32
+	TimeoutSeconds  int32
+	MaxOutputTokens int32
 }
 
 func (q *Queries) LlmPut(ctx context.Context, arg LlmPutParams) error {
@@ -92,6 +115,8 @@ func (q *Queries) LlmPut(ctx context.Context, arg LlmPutParams) error {
 		arg.Model,
 		arg.SealedKey,
 		arg.DailyCap,
+		arg.TimeoutSeconds,
+		arg.MaxOutputTokens,
 	)
 	return err
 }

@@ -25,27 +25,35 @@ func (q *Queries) PumpAcquire(ctx context.Context, lease uuid.UUID, seconds floa
 }
 
 const pumpAddDecisions = `-- name: PumpAddDecisions :exec
-UPDATE tenant."Pump" SET "MlDecisions" = "MlDecisions" + $1::bigint, "AiDecisions" = "AiDecisions" + $2::bigint
+UPDATE tenant."Pump" SET "MlDecisions" = "MlDecisions" + $1::bigint, "AiDecisions" = "AiDecisions" + $2::bigint,
+    "LlmDecisions" = "LlmDecisions" + $3::bigint
 `
 
-func (q *Queries) PumpAddDecisions(ctx context.Context, ml int64, ai int64) error {
-	_, err := q.db.Exec(ctx, pumpAddDecisions, ml, ai)
+type PumpAddDecisionsParams struct {
+	Ml  int64
+	Ai  int64
+	Llm int64
+}
+
+func (q *Queries) PumpAddDecisions(ctx context.Context, arg PumpAddDecisionsParams) error {
+	_, err := q.db.Exec(ctx, pumpAddDecisions, arg.Ml, arg.Ai, arg.Llm)
 	return err
 }
 
 const pumpDecisions = `-- name: PumpDecisions :one
-SELECT "MlDecisions", "AiDecisions" FROM tenant."Pump"
+SELECT "MlDecisions", "AiDecisions", "LlmDecisions" FROM tenant."Pump"
 `
 
 type PumpDecisionsRow struct {
-	MlDecisions int64
-	AiDecisions int64
+	MlDecisions  int64
+	AiDecisions  int64
+	LlmDecisions int64
 }
 
 func (q *Queries) PumpDecisions(ctx context.Context) (PumpDecisionsRow, error) {
 	row := q.db.QueryRow(ctx, pumpDecisions)
 	var i PumpDecisionsRow
-	err := row.Scan(&i.MlDecisions, &i.AiDecisions)
+	err := row.Scan(&i.MlDecisions, &i.AiDecisions, &i.LlmDecisions)
 	return i, err
 }
 

@@ -31,10 +31,12 @@ function forget(): void {
           <span class="badge" :class="status.spamMode === 'refuses' ? 'good' : 'warn'">{{ t(status.spamMode) }}</span>
         </dd>
       </template>
-      <template v-for="count in ['examples', 'mlDecisions', 'aiDecisions'] as const" :key="count">
+      <template v-for="count in ['examples', 'mlDecisions', 'llmDecisions'] as const" :key="count">
         <dt>{{ t(count) }}</dt>
         <dd class="numeric">{{ formatNumber(status[count]) }}</dd>
       </template>
+      <dt>{{ t("localDecisions") }}</dt>
+      <dd class="numeric">{{ formatNumber(status.aiDecisions - status.llmDecisions) }}</dd>
     </dl>
     <p v-if="!status.ready" class="muted small">{{ t("untrainedText") }}</p>
     <p v-else-if="status.spamMode === 'flags'" class="muted small">

@@ -76,7 +76,8 @@ export const t = defineMessages("settings", {
   status: { en: "Status", ru: "Состояние" },
   examples: { en: "Examples learned", ru: "Изучено примеров" },
   mlDecisions: { en: "Decisions by the model", ru: "Решений модели" },
-  aiDecisions: { en: "Decisions by AI", ru: "Решений ИИ" },
+  llmDecisions: { en: "Decisions by the LLM", ru: "Решений LLM" },
+  localDecisions: { en: "Read by the built-in parser", ru: "Разобрано встроенным парсером" },
   forget: { en: "Forget everything", ru: "Забыть всё" },
   forgetTitle: { en: "Make the model forget everything?", ru: "Стереть всё, чему научилась модель?" },
 });

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { PlugZap } from "@lucide/vue";
-import { reactive, ref, watch } from "vue";
+import { computed, reactive, ref, watch } from "vue";
 import { useAction } from "@/api/action";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { canWrite, isAdmin } from "@/api/session";
@@ -14,7 +14,12 @@ import { toast } from "@/ui/toast";
 import { t } from "./messages";
 
 const { llm } = defineProps<{ llm: Schemas["LLM"] }>();
-const form = reactive({ url: llm.url, model: llm.model, apiKey: "", dailyCap: llm.dailyCap });
+const { url, model, dailyCap, timeoutSeconds, maxOutputTokens } = llm;
+const form = reactive({ url, model, apiKey: "", dailyCap, timeoutSeconds, maxOutputTokens });
+
+// The stored key never follows to another host.
+const originOf = (address: string): string => /^\w+:\/\/[^/]*/.exec(address)?.[0] ?? "";
+const leavesKey = computed(() => llm.hasKey && originOf(form.url) !== originOf(llm.url));
 const body = (): Schemas["LLMChange"] => ({ ...form, apiKey: form.apiKey || undefined });
 
 const trial = ref<Schemas["Trial"]>();
@@ -34,7 +39,10 @@ const save = useAction(async () => {
 // Both buttons submit the form, so that the browser checks its fields for either.
 function submit(event: SubmitEvent): void {
   test.error = save.error = null;
-  void (event.submitter?.getAttribute("value") === "test" ? test : save).run();
+  if (event.submitter?.getAttribute("value") === "test") void test.run();
+  else if (leavesKey.value && !form.apiKey)
+    confirm({ title: t("dropKeyTitle"), text: t("dropKeyText"), label: t("dropKey"), run: () => save.run() });
+  else void save.run();
 }
 
 function disconnect(): void {
@@ -51,18 +59,27 @@ function disconnect(): void {
       <FormField v-slot="field" :label="t('model')">
         <input v-model.trim="form.model" v-bind="field" class="input" autocapitalize="none" autocomplete="off" required />
       </FormField>
-      <FormField v-slot="field" :label="t('apiKey')" :hint="t(llm.hasKey ? 'keyKept' : 'keyHint')">
+      <FormField v-slot="field" :label="t('apiKey')" :hint="t(leavesKey ? 'keyLeft' : llm.hasKey ? 'keyKept' : 'keyHint')">
         <input v-model.trim="form.apiKey" v-bind="field" class="input" type="password" autocomplete="new-password" />
       </FormField>
       <FormField v-slot="field" :label="t('dailyCap')" :hint="t('callsToday', { count: formatNumber(llm.callsToday) })">
         <input v-model="form.dailyCap" v-bind="field" class="input" type="number" min="0" required />
       </FormField>
+      <FormField v-slot="field" :label="t('timeout')" :hint="t('timeoutHint')">
+        <input v-model="form.timeoutSeconds" v-bind="field" class="input" type="number" min="5" max="140" required />
+      </FormField>
+      <FormField v-slot="field" :label="t('maxTokens')" :hint="t('maxTokensHint')">
+        <input v-model="form.maxOutputTokens" v-bind="field" class="input" type="number" min="256" max="100000" required />
+      </FormField>
     </fieldset>
+    <p v-if="llm.resumesAt" class="note warn">
+      {{ t(llm.state === "waiting" ? "waitingUntil" : "restingUntil", { time: formatTime(llm.resumesAt) }) }}
+    </p>
     <ErrorNote :error="save.error ?? test.error" />
     <p v-if="trial" class="note" :class="trial.ok ? 'good' : 'bad'" role="status">
       {{ trial.ok ? t("works", { ms: formatNumber(trial.tookMs), title: trial.title }) : trial.detail }}
     </p>
-    <p v-else-if="llm.lastError && llm.lastErrorAt" class="problem small">
+    <p v-else-if="llm.lastError && llm.lastErrorAt" :class="llm.state === 'ready' ? 'muted' : 'problem'" class="small">
       {{ t("lastError", { time: formatTime(llm.lastErrorAt), error: llm.lastError }) }}
     </p>
     <div v-if="isAdmin && canWrite" class="row wrap">
