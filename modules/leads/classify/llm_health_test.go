@@ -9,20 +9,22 @@ import (
 	"sluice/modules/leads/classify/internal/db"
 )
 
+func inSeconds(n int) time.Duration { return time.Duration(n) * time.Second }
+
 func TestAServersStateFollowsItsCalls(t *testing.T) {
 	t.Parallel()
 	var (
 		good, bad, hung = call{}, call{failure: &callError{}}, call{failure: &callError{silent: true}}
-		wait            = func(seconds time.Duration) call {
-			return call{failure: &callError{later: true, retryAfter: seconds * time.Second}}
+		wait            = func(seconds int) call {
+			return call{failure: &callError{later: true, retryAfter: inSeconds(seconds)}}
 		}
 		stored = db.LlmGetRow{Now: time.Now(), TenantLlmSetting: db.TenantLlmSetting{DailyCap: 1, TimeoutSeconds: 60}}
 	)
 	for i, step := range []struct {
-		after time.Duration // in seconds, as is pause
+		after int // in seconds, as is pause
 		calls []call
 		state string
-		pause time.Duration
+		pause int
 	}{
 		{0, []call{good, bad}, stateFailing, 0},
 		{1, []call{good}, stateReady, 0},
@@ -41,20 +43,20 @@ func TestAServersStateFollowsItsCalls(t *testing.T) {
 		{120, []call{good}, stateReady, 0},
 		{60, []call{hung, hung, hung, hung}, stateResting, 60},
 	} {
-		stored.Now = stored.Now.Add(step.after * time.Second)
+		stored.Now = stored.Now.Add(inSeconds(step.after))
 		stored.TenantLlmSetting = healthAfter(stored.TenantLlmSetting, step.calls, stored.Now)
 		assert.Equal(t, step.state, stateOf(&stored), i)
-		assert.Equal(t, step.pause*time.Second, max(resumesAt(stored.TenantLlmSetting).Sub(stored.Now), 0), i)
+		assert.Equal(t, inSeconds(step.pause), max(resumesAt(stored.TenantLlmSetting).Sub(stored.Now), 0), i)
 	}
 }
 
 func TestCallsAtOnceFollowTheServersPace(t *testing.T) {
 	t.Parallel()
-	for want, seconds := range map[int32][]time.Duration{8: {2, 3, 3, 9}, 4: {35, 36, 38, 40}, 2: {15, 30, 45, 60}} {
+	for want, seconds := range map[int32][]int{8: {2, 3, 3, 9}, 4: {35, 36, 38, 40}, 2: {15, 30, 45, 60}} {
 		r := &Reader{atOnce: 4, endpoint: &endpoint{habits: newHabits()}, settings: db.LlmPutParams{TimeoutSeconds: 60}}
 		var calls []call
 		for _, took := range seconds {
-			calls = append(calls, call{took: took * time.Second})
+			calls = append(calls, call{took: inSeconds(took)})
 		}
 		r.adapt(calls)
 		assert.Equal(t, want, r.endpoint.atOnce.Load(), seconds)

@@ -22,8 +22,8 @@ import (
 // MaxTextLength is how many characters of a post are kept.
 const MaxTextLength = 40_000
 
-// Unreadable, the object replacement character, is the text of a post whose content its source was not
-// given. It becomes a reject that says so.
+// Unreadable is the text of a post whose content its source was not given: the object replacement
+// character. Such a post becomes a reject that says so.
 const Unreadable = "\ufffc"
 
 // MaxDialogLength is how many characters a dialog's id may have.

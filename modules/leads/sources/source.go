@@ -62,7 +62,7 @@ type Source struct {
 	IntervalSeconds int32    `json:"intervalSeconds" doc:"0 for a queue, which is read as messages arrive."`
 	Status          string   `json:"status" enum:"new,ok,failing,paused"`
 	Polling         bool     `json:"polling" doc:"A poll is under way, or about to be."`
-	CatchingUp      bool     `json:"catchingUp" doc:"Some of a channel's earlier posts are yet to be read."`
+	CatchingUp      bool     `json:"catchingUp" doc:"Some of its earlier posts are yet to be read."`
 	NextPollAt      *int64   `json:"nextPollAt"`
 	LastSuccessAt   *int64   `json:"lastSuccessAt"`
 	LastError       *Failure `json:"lastError" doc:"It stays after the source has recovered."`
@@ -86,10 +86,10 @@ func sourceOf(ctx context.Context, row db.TenantSource) Source {
 		Enabled: row.Enabled, IntervalSeconds: row.IntervalSeconds, LastSuccessAt: dbutil.UnixMilli(row.LastSuccessAt),
 		Failures: row.Failures, PostsRead: row.PostsRead, CardsMade: row.CardsMade, CreatedAt: row.CreatedAt.UnixMilli(),
 	}
-	if row.Kind == KindChannel {
+	if source.CatchingUp = row.BackfillSince != nil; row.Kind == KindChannel {
 		var cursor telegram.ChannelCursor
 		_ = json.Unmarshal(row.Cursor, &cursor) // its poll reports one that cannot be read
-		source.CatchingUp = len(cursor.Gaps) > 0 || row.BackfillSince != nil
+		source.CatchingUp = source.CatchingUp || len(cursor.Gaps) > 0
 	}
 	if row.LastErrorAt != nil {
 		source.LastError = &Failure{At: row.LastErrorAt.UnixMilli(), Code: row.LastErrorCode, Detail: i18n.Text{RU: row.LastError, EN: row.LastErrorEn}.In(ctx)}

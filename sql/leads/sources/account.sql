@@ -39,7 +39,7 @@ DELETE FROM tenant."TelegramAccounts" WHERE "TelegramId" = @telegram_id::bigint 
 
 -- A dialog that is due within half its interval is read on the same connection, so that an account's dialogs fall into step.
 -- name: DialogList :many
-SELECT "Id", "Key", "Name", "Cursor", "IntervalSeconds", "Failures", "NextPollAt",
+SELECT "Id", "Key", "Name", "Cursor", "IntervalSeconds", "Failures", "NextPollAt", "BackfillSince",
     ("Enabled" AND "NextPollAt" <= now() + make_interval(secs => CASE WHEN "Failures" = 0 THEN "IntervalSeconds" / 2 ELSE 0 END))::boolean AS is_due
 FROM tenant."Sources" WHERE "Kind" = 'dialog' AND starts_with("Key", @prefix::text)
 ORDER BY "NextPollAt", "Id";

@@ -1693,7 +1693,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Read a channel further back */
+        /** Read a channel or a dialog further back */
         post: operations["backfillSource"];
         delete?: never;
         options?: never;
@@ -2647,12 +2647,26 @@ export interface components {
             lastError: string;
             /** Format: int64 */
             lastErrorAt: number | null;
+            /**
+             * Format: int64
+             * @description Null until the stored model has read a post.
+             */
+            lastSuccessAt: number | null;
+            /** Format: int32 */
+            maxOutputTokens: number;
             model: string;
             /**
-             * @description Resting is a minute's pause after a run of failed calls.
+             * Format: int64
+             * @description When the waiting or the resting ends.
+             */
+            resumesAt: number | null;
+            /**
+             * @description Failing: the last call failed. Posts wait while it is waiting, and go to the local parser while it is capped or resting.
              * @enum {string}
              */
-            state: "off" | "ready" | "capped" | "resting";
+            state: "off" | "ready" | "failing" | "waiting" | "capped" | "resting";
+            /** Format: int32 */
+            timeoutSeconds: number;
             url: string;
             /** @description The last 30 days with calls, newest first. */
             usage: components["schemas"]["DayUsage"][];
@@ -2665,7 +2679,17 @@ export interface components {
              * @description Calls in a UTC day. Left out, it stays; at first it is 500.
              */
             dailyCap?: number;
+            /**
+             * Format: int32
+             * @description Caps an answer, reasoning included. Left out, it stays; at first it is 4096.
+             */
+            maxOutputTokens?: number;
             model: string;
+            /**
+             * Format: int32
+             * @description How long the server may answer no call. Left out, it stays; at first it is 60.
+             */
+            timeoutSeconds?: number;
             /** @description The API's base, such as https://api.openai.com/v1. A bare host gets /v1. */
             url: string;
         };
@@ -2761,7 +2785,10 @@ export interface components {
             string_value?: string;
         };
         ModelStatus: {
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Those of the classifier, be it an LLM or the local parser.
+             */
             aiDecisions: number;
             /**
              * Format: int64
@@ -2770,6 +2797,11 @@ export interface components {
             checked: number;
             /** Format: int64 */
             examples: number;
+            /**
+             * Format: int64
+             * @description The part of aiDecisions that an LLM made.
+             */
+            llmDecisions: number;
             /**
              * Format: int64
              * @description How many of those look like spam to it.
@@ -3410,7 +3442,7 @@ export interface components {
             address: string;
             /** Format: int64 */
             cardsMade: number;
-            /** @description Some of a channel's earlier posts are yet to be read. */
+            /** @description Some of its earlier posts are yet to be read. */
             catchingUp: boolean;
             /** Format: int64 */
             createdAt: number;

@@ -108,7 +108,12 @@ func (h *holder) readRound(ctx context.Context) error {
 			return c.Check(connection)
 		}
 		for until := time.Now().Add(roundTime); len(due) > 0 && time.Now().Before(until); due = due[1:] {
-			wait, err := h.readDialog(ctx, due[0], func(from mtproto.Cursor) (mtproto.Batch, error) { return c.Read(connection, from, since) })
+			wait, err := h.readDialog(ctx, due[0], func(from mtproto.Cursor) (mtproto.Batch, error) {
+				if back := due[0].BackfillSince; back != nil && from.Floor != nil {
+					return c.ReadBack(connection, from, *back)
+				}
+				return c.Read(connection, from, since)
+			})
 			if ctx.Err() != nil || errors.Is(err, jobs.ErrLeaseNotHeld) || fault.Is(err, fault.Unavailable) { // which say nothing of the dialog
 				return err
 			}
@@ -153,7 +158,9 @@ func (h *holder) readDialog(ctx context.Context, d *dialog, step func(mtproto.Cu
 		case err != nil || !enabled || !batch.More:
 			return interval, err
 		}
-		d.cursor = batch.Next
+		if d.cursor = batch.Next; batch.Backfilled != nil {
+			d.BackfillSince = nil
+		}
 	}
 	return 0, nil
 }
@@ -185,7 +192,7 @@ func (h *holder) commit(ctx context.Context, d *dialog, batch mtproto.Batch) (en
 			return err
 		}
 		enabled, err = db.New(tx).PollAdvance(ctx, db.PollAdvanceParams{
-			ID: d.Id, Cursor: h.encode(batch.Next), Title: h.cleanName(batch.Next.Dialog.Name()), Posts: int64(len(batch.New)),
+			ID: d.Id, Cursor: h.encode(batch.Next), Title: h.cleanName(batch.Next.Dialog.Name()), Posts: int64(len(batch.New)), Backfill: batch.Backfilled,
 		})
 		if err != nil {
 			return err

@@ -17,7 +17,7 @@ func (h handlers) addSourceRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "changeSource", Method: http.MethodPatch, Path: "/sources/{id}", Summary: "Change a source"}, h.change)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteSource", Method: http.MethodDelete, Path: "/sources/{id}", Summary: "Delete a source, keeping its cards"}, httpapi.Delete(h.service.Delete))
 	httpapi.Handle(g, httpapi.Route{ID: "pollSource", Method: http.MethodPost, Path: "/sources/{id}/poll", Summary: "Start a poll now"}, httpapi.WithID(h.service.PollNow))
-	httpapi.Handle(g, httpapi.Route{ID: "backfillSource", Method: http.MethodPost, Path: "/sources/{id}/backfill", Summary: "Read a channel further back"}, h.backfill)
+	httpapi.Handle(g, httpapi.Route{ID: "backfillSource", Method: http.MethodPost, Path: "/sources/{id}/backfill", Summary: "Read a channel or a dialog further back"}, h.backfill)
 }
 
 func (h handlers) add(ctx context.Context, in *struct{ Body sources.NewSources }) (*httpapi.JSON[httpapi.List[sources.Addition]], error) {

@@ -29,8 +29,8 @@ type BotAPI struct {
 	polls   int // long polls begun
 }
 
-// botSecond is how long a second of a long poll lasts here.
-const botSecond = 40 * time.Millisecond
+// pollUnit is how long a second of a long poll lasts here.
+const pollUnit = 40 * time.Millisecond
 
 // BotFailure is an error of the Bot API.
 type BotFailure struct {
@@ -108,7 +108,7 @@ func (api *BotAPI) call(r *http.Request) (any, *BotFailure) {
 		api.polls++
 		for mine, ticks := api.polls, 0; ticks < 10*seconds && len(api.pending) == 0 && r.Context().Err() == nil; ticks++ {
 			api.mu.Unlock()
-			time.Sleep(botSecond / 10)
+			time.Sleep(pollUnit / 10)
 			if api.mu.Lock(); api.polls != mine {
 				return nil, &BotFailure{Status: http.StatusConflict, Description: "Conflict: terminated by other getUpdates request"}
 			}

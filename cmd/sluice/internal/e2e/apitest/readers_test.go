@@ -91,6 +91,25 @@ func TestAChannelIsReadFurtherBackOnRequest(t *testing.T) {
 	})
 }
 
+func TestADialogIsReadFurtherBackOnRequest(t *testing.T) {
+	t.Parallel()
+	lab := newAccountLab(t)
+	club := lab.telegram.Add(tgChat{Title: "Club"})
+	for n := range 75 {
+		club.Post(tgMessage{Text: vacancyNumber(n), Age: time.Duration(75-n)*24*time.Hour - time.Hour})
+	}
+	lab.signIn()
+	path := lab.tick("Club")
+	lab.awaitCards(14)
+	for _, days := range []int{60, 30, 90} {
+		lab.must(200, "POST "+path+"/backfill", fmt.Sprintf(`{"days":%d}`, days))
+		source := lab.await(path, func(source sources.Source) bool { return !source.CatchingUp })
+		want := min(max(days, 60), 75)
+		assert.EqualValues(t, want, source.PostsRead)
+		lab.awaitCards(want)
+	}
+}
+
 func TestABotThatAnotherProgramReadsIsNoticed(t *testing.T) {
 	t.Parallel()
 	lab := newSourceLab(t, pumpOff)

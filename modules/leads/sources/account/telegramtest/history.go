@@ -50,6 +50,9 @@ func (s *Server) history(r *tg.MessagesGetHistoryRequest, topic int) (tg.Message
 		}
 	}
 	end := min(max(start+r.AddOffset+r.Limit, 0), len(all))
+	if r.AddOffset == 0 { // a short page lacks the end that is far from the offset
+		end = min(end, start+shortPage)
+	}
 	page := all[min(max(start+r.AddOffset, end-shortPage, 0), end):end]
 	if c.upgrade != nil && end <= shortPage && r.AddOffset < 0 && r.OffsetID <= c.upgrade.ID {
 		page = append([]tg.MessageClass{c.upgrade}, page...)

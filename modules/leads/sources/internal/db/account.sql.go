@@ -277,7 +277,7 @@ func (q *Queries) DialogInsert(ctx context.Context, arg DialogInsertParams) (int
 }
 
 const dialogList = `-- name: DialogList :many
-SELECT "Id", "Key", "Name", "Cursor", "IntervalSeconds", "Failures", "NextPollAt",
+SELECT "Id", "Key", "Name", "Cursor", "IntervalSeconds", "Failures", "NextPollAt", "BackfillSince",
     ("Enabled" AND "NextPollAt" <= now() + make_interval(secs => CASE WHEN "Failures" = 0 THEN "IntervalSeconds" / 2 ELSE 0 END))::boolean AS is_due
 FROM tenant."Sources" WHERE "Kind" = 'dialog' AND starts_with("Key", $1::text)
 ORDER BY "NextPollAt", "Id"
@@ -291,6 +291,7 @@ type DialogListRow struct {
 	IntervalSeconds int32
 	Failures        int32
 	NextPollAt      *time.Time
+	BackfillSince   *time.Time
 	IsDue           bool
 }
 
@@ -312,6 +313,7 @@ func (q *Queries) DialogList(ctx context.Context, prefix string) ([]DialogListRo
 			&i.IntervalSeconds,
 			&i.Failures,
 			&i.NextPollAt,
+			&i.BackfillSince,
 			&i.IsDue,
 		); err != nil {
 			return nil, err

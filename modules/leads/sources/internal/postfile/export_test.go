@@ -98,7 +98,8 @@ func TestTheHTMLExport(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, continues, unread.Continues)
 	}
-	posts, err := readAll(strings.NewReader(first[:strings.Index(first, "плиточник")]))
+	cut, _, _ := strings.Cut(first, "плиточник")
+	posts, err := readAll(strings.NewReader(cut))
 	require.ErrorContains(t, err, "ends before </html>")
 	assert.Len(t, posts, 1, "half a post is none")
 }

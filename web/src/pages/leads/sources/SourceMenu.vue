@@ -45,7 +45,7 @@ const groups = computed<MenuItem[][]>(() => {
       run: () => unwrap(api.DELETE("/api/sources/{id}", path)),
     });
   const backfill = { label: t("backfill"), icon: History, run: () => (backfilling.value = true) };
-  const reads = source.kind === "channel" ? [poll, backfill] : [poll];
+  const reads = source.kind === "channel" || source.kind === "dialog" ? [poll, backfill] : [poll];
   return [[...(source.enabled ? reads : []), toggle, edit], [{ label: common("delete"), icon: Trash2, danger: true, run: remove }]];
 });
 </script>

@@ -47,6 +47,8 @@ type Batch struct {
 	// Next lies past all these. More says that the dialog has more to give at once.
 	Next Cursor
 	More bool
+	// Backfilled is the time that [Client.ReadBack] was given, once it has reached it.
+	Backfilled *time.Time
 }
 
 // Read takes one step from a cursor. A new cursor starts at since.
