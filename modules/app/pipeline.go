@@ -53,7 +53,7 @@ func (a *App) addPipelineRoutes(routes httpapi.TenantRoutes) {
 	alertsapi.Register(routes.Admin.WithCleaner(a.cleaner), a.Alerts)
 	ratesapi.Register(member, a.rates)
 	kanbanapi.Register(member, a.Kanban, a.Pipeline.Pricing)
-	classifyapi.Register(member, routes.Admin.WithCleaner(a.cleaner), classifyapi.Config{Learner: a.Learner, LLM: a.LLM, BoardIDs: a.boardIDs})
+	classifyapi.Register(member.Announcing("models"), routes.Admin.WithCleaner(a.cleaner).Announcing("models"), classifyapi.Config{Learner: a.Learner, LLM: a.LLM, BoardIDs: a.boardIDs})
 	pipelineapi.Register(member, a.Pipeline, a.config.Demo)
 }
 

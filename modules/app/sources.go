@@ -42,9 +42,10 @@ func (a *App) sourceSections() []httpapi.Section {
 }
 
 func (a *App) addSourceRoutes(routes httpapi.TenantRoutes) {
-	sourcesapi.Register(routes.Member, a.Sources, a.cleaner)
-	accountapi.Register(routes.Admin.WithCleaner(a.cleaner), a.Telegram)
-	discoveryapi.Register(routes.Member.WithCleaner(a.cleaner), a.discovery())
+	member := routes.Member.Announcing("sources")
+	sourcesapi.Register(member, a.Sources, a.cleaner)
+	accountapi.Register(routes.Admin.WithCleaner(a.cleaner).Announcing("sources"), a.Telegram)
+	discoveryapi.Register(member.WithCleaner(a.cleaner), a.discovery())
 }
 
 // Import queues a file's posts from outside a server. A server pumps them, now or once it is started.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -41,7 +42,11 @@ type Act struct {
 
 // Record logs the act if, and only if, tx commits. The entry is written
 // last, so that a transaction that holds a chain's lock waits for no other kind.
+// The tenant's open windows hear of it by the plural of its noun, such as "queues".
 func Record(tx *postgres.Tx, by Actor, act Act) {
+	if noun, _, _ := strings.Cut(act.Action, "."); act.Tenant != uuid.Nil {
+		tx.Announce(act.Tenant, noun+"s")
+	}
 	tx.BeforeCommit(func(ctx context.Context, tx *postgres.Tx) (err error) {
 		details := []byte("{}")
 		if len(act.Details) > 0 {

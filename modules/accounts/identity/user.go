@@ -38,7 +38,9 @@ func userFrom(row db.ControlUser) *User {
 
 // Users returns a tenant's users, oldest first.
 func (s *Service) Users(ctx context.Context, tenant *Tenant) ([]*User, error) {
-	rows, err := read(ctx, s, func(ctx context.Context, q *db.Queries) ([]db.ControlUser, error) { return q.UserList(ctx, tenant.ID) })
+	rows, err := dbutil.Value(ctx, tenant.Scope.Read, func(ctx context.Context, conn postgres.Conn) ([]db.ControlUser, error) {
+		return db.New(conn).UserList(ctx, tenant.ID)
+	})
 	if err != nil {
 		return nil, err
 	}

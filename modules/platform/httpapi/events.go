@@ -33,10 +33,12 @@ type Event struct {
 
 type eventsInput struct {
 	LastID string `header:"Last-Event-ID" doc:"Resumes after this event."`
+	All    bool   `query:"all" doc:"Adds <kind>_changed for queues, topics, schemas, keys, users and the rest of what the web app shows."`
 }
 
 // Events adds a route of server-sent events. watch sends them until its context
 // ends or send fails; an error before the first one is an ordinary answer.
+// The stream also carries the tenant's announced changes.
 // Nothing is queued for a slow reader: send waits for it, and then fails.
 func Events(g *Group, route Route, watch func(ctx context.Context, lastID string, send func(Event) error) error) {
 	Handle(g, route, func(_ context.Context, in *eventsInput) (*huma.StreamResponse, error) {
@@ -45,7 +47,7 @@ func Events(g *Group, route Route, watch func(ctx context.Context, lastID string
 			ctx, cancel := context.WithTimeout(request.Context(), eventStreamLife)
 			defer cancel()
 			checked := time.Now()
-			err := watch(ctx, in.LastID, func(event Event) error {
+			write := func(event Event) error {
 				if time.Since(checked) > reauthInterval {
 					if err := g.reauthenticate(c); err != nil {
 						return err
@@ -53,7 +55,8 @@ func Events(g *Group, route Route, watch func(ctx context.Context, lastID string
 					checked = time.Now()
 				}
 				return writeEvent(c, event)
-			})
+			}
+			err := withChanges(ctx, in.All, write, func(ctx context.Context, send func(Event) error) error { return watch(ctx, in.LastID, send) })
 			switch {
 			case err == nil:
 			case !c.Writer.Written():

@@ -35,6 +35,7 @@ type Group struct {
 	security   []map[string][]string
 	params     []*huma.Param // those in the prefix
 	errorCodes map[string]int
+	announces  string
 }
 
 // Under returns a group below g whose requests must also pass guard, if it is not
@@ -79,6 +80,8 @@ type Route struct {
 	ChangesNothing bool
 	// Repeat applies to every method but GET.
 	Repeat Repeat
+
+	based bool // see [HandleBased]
 }
 
 // call is a request to a route.
@@ -117,8 +120,15 @@ func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *I
 	} else if route.Method != http.MethodGet {
 		described.Middlewares = append(described.Middlewares, g.decodeCharset)
 	}
+	if route.Method != http.MethodGet && g.announces != "" {
+		described.Middlewares = append(described.Middlewares, g.announce)
+	}
 	if route.Method != http.MethodGet && route.Repeat != RepeatHarmless {
 		described.Middlewares = append(described.Middlewares, g.once(route.Repeat))
+	}
+	if route.based {
+		described.Description = basedOnDoc
+		described.Middlewares = append(described.Middlewares, g.takeBasis)
 	}
 	if route.Strict {
 		described.Middlewares = append(described.Middlewares, g.checkStrict)

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-json-experiment/json/jsontext"
@@ -18,7 +17,6 @@ import (
 // checkStrict refuses what encoding/json would pass over or guess at: a member that the body's schema lacks or
 // spells in another case, a repeated one, and null for an object. Other mistakes are left to huma.
 func (g *Group) checkStrict(ctx huma.Context, next func(huma.Context)) {
-	_ = ctx.SetReadDeadline(time.Now().Add(bodyReadTimeout)) // the read reports a closed connection
 	body, err := readBody(ctx)
 	if err != nil {
 		g.refuse(ctx, err)

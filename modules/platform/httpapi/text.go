@@ -7,6 +7,7 @@ import (
 	"io"
 	"mime"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -100,6 +101,7 @@ func repairBody(c *gin.Context, cleaner *ingress.Cleaner) error {
 
 // readBody reads a route's body before huma does. One byte past the limit is enough for huma to refuse it.
 func readBody(ctx huma.Context) ([]byte, error) {
+	_ = ctx.SetReadDeadline(time.Now().Add(bodyReadTimeout)) // the read reports a closed connection
 	body, err := io.ReadAll(io.LimitReader(ctx.BodyReader(), ctx.Operation().MaxBodyBytes+1))
 	if err != nil {
 		return nil, bodyReadError(err)

@@ -30,6 +30,26 @@ func (s *Scope) Begin(first func(context.Context, *Tx) error) *Transaction {
 	return t
 }
 
+// Atomically commits together all that fn writes through its scope, unless it fails.
+// In a transaction already, it leaves the commit or the rollback to that one's owner.
+func (s *Scope) Atomically(ctx context.Context, fn func(*Scope) error) error {
+	if s.transaction != nil {
+		return fn(s)
+	}
+	t := s.Begin(func(context.Context, *Tx) error { return nil })
+	defer t.Rollback(ctx)
+	if err := fn(t.Scope); err != nil {
+		return err
+	}
+	return t.Commit(ctx)
+}
+
+// Committed returns a scope for a short read of what others see while this one's transaction is open.
+// Its connection is not the pool's, all of which could be waiting for that transaction's locks.
+func (s *Scope) Committed() *Scope {
+	return &Scope{id: s.id, access: &access{db: s.db, pool: s.db.direct, qualifier: s.qualifier, slots: make(chan struct{}, 1)}}
+}
+
 // Tenant returns another tenant's scope, which is in the same transaction if this one is in any.
 func (s *Scope) Tenant(id uuid.UUID) *Scope {
 	if id == s.id {
@@ -96,7 +116,7 @@ func (t *Transaction) run(ctx context.Context, qualifier string, writes bool, fn
 		}
 	}
 
-	part := &Tx{conn: Conn{conn: t.tx.conn.conn, qualifier: qualifier}, begun: true}
+	part := &Tx{conn: Conn{db: t.db, conn: t.tx.conn.conn, qualifier: qualifier}, begun: true}
 	if _, err = part.Exec(ctx, "SAVEPOINT part"); err == nil {
 		err = fn(ctx, part)
 	}

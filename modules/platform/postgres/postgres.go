@@ -59,6 +59,7 @@ type DB struct {
 	scopes    sync.Map // uuid.UUID → *Scope
 	control   *Control
 	bus       *Bus
+	watches   changeWatches
 	readTime  prometheus.Observer
 	writeTime prometheus.Observer
 }
@@ -82,6 +83,7 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 	if config.Metrics != nil {
 		config.Metrics.MustRegister(durations)
 	}
+	db.watches.byTenant = map[uuid.UUID][]*ChangeWatch{}
 	db.control = &Control{db.newAccess("")}
 	db.bus = newBus(db.direct, cmp.Or(config.Logger, slog.Default()))
 	return db, nil
@@ -200,7 +202,7 @@ func (db *DB) Control() *Control { return db.control }
 // Bus returns the channel to the other nodes.
 func (db *DB) Bus() *Bus { return db.bus }
 
-// Direct returns a small pool that bypasses any pooler. It is for River, and for health checks.
+// Direct returns a small pool that bypasses any pooler. It is for River, health checks and [Scope.Committed].
 func (db *DB) Direct() *pgxpool.Pool { return db.direct }
 
 // Ping reports whether the database answers.

@@ -153,7 +153,7 @@ func (a *access) acquire(ctx context.Context) (_ Conn, release func(context.Cont
 		<-a.slots
 		return Conn{}, nil, errUnavailable.Because(err)
 	}
-	conn := Conn{conn: pooled.Conn(), qualifier: a.qualifier}
+	conn := Conn{db: a.db, conn: pooled.Conn(), qualifier: a.qualifier}
 	return conn, func(ctx context.Context, err error) error {
 		if err != nil && conn.conn.IsClosed() && ctx.Err() == nil {
 			// The server went away, so the idle connections would each fail one more call.
@@ -179,6 +179,7 @@ func (c Conn) explain(err error) error {
 
 // Conn runs statements for a scope, filling in its schema. It is sqlc's DBTX.
 type Conn struct {
+	db        *DB
 	conn      *pgx.Conn
 	qualifier string
 }

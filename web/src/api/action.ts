@@ -1,5 +1,6 @@
 import { reactive } from "vue";
 import { toastError } from "@/ui/toast";
+import { isOutdated } from "./client";
 import { refresh } from "./queries";
 
 export interface Action<Args extends unknown[]> {
@@ -23,6 +24,7 @@ export function useAction<Args extends unknown[]>(work: (...args: Args) => Promi
         void refresh();
       } catch (error) {
         action.error = error as Error;
+        if (isOutdated(error)) void refresh();
       }
       action.busy = false;
       return !action.error;

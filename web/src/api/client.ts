@@ -1,8 +1,9 @@
 import createClient from "openapi-fetch";
-import { ref } from "vue";
+import { reactive, ref } from "vue";
 import { locale } from "@/i18n";
 import { t } from "@/i18n/common";
 import { checkConnection } from "./connection";
+import { sendOnce } from "./operation";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -18,21 +19,52 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether a call failed because the screen was behind: its subject has changed, or is gone. */
+export function isOutdated(error: unknown): error is ApiError {
+  return error instanceof ApiError && [404, 409].includes(error.status);
+}
+
 /** Set when the server stops accepting the session. */
 export const loginRefused = ref(false);
 
-export const api = createClient<paths>();
+/** The tenant that this tab shows. Every call names it, since another tab's login replaces the cookie of all. */
+export const shownTenant = reactive({ id: "", replaced: false });
+
+export const api = createClient<paths>({ fetch: (request) => sendOnce(request) });
 
 api.use({
-  onRequest: ({ request }) => request.headers.set("Accept-Language", locale.value),
-  onError: ({ request }) => (request.signal.aborted ? undefined : failure(0)),
+  onRequest({ request }) {
+    request.headers.set("Accept-Language", locale.value);
+    if (shownTenant.id) request.headers.set("X-Tenant-Id", shownTenant.id);
+  },
+  onError({ request, schemaPath }) {
+    if (request.signal.aborted) return;
+    const changes = request.method !== "GET" && !/preview|dry-run|\/auth\/|^\/admin\//.test(schemaPath);
+    return failure(0, changes ? { detail: t("unanswered") } : undefined);
+  },
 });
+
+/**
+ * A write's option that names the values it was based on, in the shape in which they were read; null says "there is none yet".
+ * If they have changed, the call fails with the code `stale`, or `exists`.
+ */
+export function basedOn(seen: object | null): { fetch: (request: Request) => Promise<Response> } {
+  return { fetch: (request) => sendOnce(request, { basedOn: seen }) };
+}
+
+/** An address under /api for a link or a stream, which can carry no header. */
+export function linkTo(path: string): string {
+  return `${path}${path.includes("?") ? "&" : "?"}tenantId=${shownTenant.id}`;
+}
 
 /** Turns a refusal into an error, and notices what it says of the connection and the session. */
 export function failure(status: number, body?: unknown, url = ""): ApiError {
   const problem = (body ?? {}) as Partial<Schemas["Problem"]>;
   if (status === 0 || status >= 502) void checkConnection();
-  if (status === 401 && url.includes("/api/") && !url.endsWith("/auth/login")) loginRefused.value = true;
+  if (status === 401 && url.includes("/api/") && !url.endsWith("/auth/login")) {
+    loginRefused.value = true;
+    shownTenant.replaced = problem.code === "other_tenant";
+  }
   if (status === 401 && url.endsWith("/auth/login")) problem.detail = t("wrongLogin");
   return new ApiError(problem.detail ?? (status === 0 ? t("unreachable") : t("badAnswer", { status })), status, problem.code);
 }

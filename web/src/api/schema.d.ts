@@ -244,7 +244,10 @@ export interface paths {
         delete: operations["deleteAlert"];
         options?: never;
         head?: never;
-        /** Change an alert */
+        /**
+         * Change an alert
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["updateAlert"];
         trace?: never;
     };
@@ -637,7 +640,10 @@ export interface paths {
         };
         /** Show the LLM's settings and usage */
         get: operations["getLlm"];
-        /** Set the LLM */
+        /**
+         * Set the LLM
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         put: operations["setLlm"];
         post?: never;
         /** Remove the LLM and its key */
@@ -1626,7 +1632,10 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Change some settings */
+        /**
+         * Change some settings
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["updateSettings"];
         trace?: never;
     };
@@ -1680,7 +1689,10 @@ export interface paths {
         delete: operations["deleteSource"];
         options?: never;
         head?: never;
-        /** Change a source */
+        /**
+         * Change a source
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["changeSource"];
         trace?: never;
     };
@@ -1977,7 +1989,10 @@ export interface paths {
         delete: operations["deleteUser"];
         options?: never;
         head?: never;
-        /** Replace a user's roles */
+        /**
+         * Replace a user's roles
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["changeUser"];
         trace?: never;
     };
@@ -5026,7 +5041,10 @@ export interface operations {
     };
     watchEvents: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Adds <kind>_changed for queues, topics, schemas, keys, users and the rest of what the web app shows. */
+                all?: boolean;
+            };
             header?: {
                 /** @description Resumes after this event. */
                 "Last-Event-ID"?: string;

@@ -1,5 +1,5 @@
-import { computed, reactive } from "vue";
-import { api, ApiError, loginRefused, type Schemas, unwrap } from "./client";
+import { computed, reactive, watch } from "vue";
+import { api, ApiError, loginRefused, type Schemas, shownTenant, unwrap } from "./client";
 import { checkConnection } from "./connection";
 import { queryClient } from "./queries";
 
@@ -7,6 +7,12 @@ const retryMs = 1000;
 
 /** `known` is false until the server has said whether anyone is logged in. */
 export const session = reactive<{ me: Schemas["Me"] | null; known: boolean }>({ me: null, known: false });
+
+watch(
+  () => session.me?.tenantId ?? "",
+  (id) => (shownTenant.id = id),
+  { flush: "sync" },
+);
 
 export const isAdmin = computed<boolean>(() => session.me?.roles.includes("admin") ?? false);
 
@@ -26,8 +32,16 @@ export async function loadSession(): Promise<void> {
   session.known = true;
 }
 
+/** Follows a change of roles, and finds out whether the session still holds. */
+export async function reloadSession(): Promise<void> {
+  session.me = await unwrap(api.GET("/api/auth/me")).catch(() => session.me); // failure() has noted why
+}
+
 export async function logIn(login: string, password: string): Promise<void> {
-  session.me = await unwrap(api.POST("/api/auth/login", { body: { login, password } }));
+  const me = await unwrap(api.POST("/api/auth/login", { body: { login, password } }));
+  // The login has since been given to another tenant, whose data must not mix with what is in memory.
+  if (session.me && session.me.tenantId !== me.tenantId) return location.assign("/");
+  session.me = me;
   loginRefused.value = false;
 }
 

@@ -44,4 +44,20 @@ export const t = defineMessages("common", {
   },
   wrongLogin: { en: "The login or the password is wrong.", ru: "Неверный логин или пароль." },
   badAnswer: { en: "The server answered with error {status}.", ru: "Сервер ответил ошибкой {status}." },
+  unanswered: {
+    en: "Sluice cannot be reached, so this may or may not have been done. Try again: it will not be done twice.",
+    ru: "Нет связи с Sluice, и неизвестно, выполнено ли действие. Повторите: дважды оно не выполнится.",
+  },
+  replayed: {
+    en: "The earlier attempt had gone through, so nothing was repeated.",
+    ru: "Прошлая попытка всё же удалась, поэтому действие не повторено.",
+  },
+  notSaved: {
+    en: "Not saved: someone has changed this in the meantime. What you typed is kept; save again to replace theirs.",
+    ru: "Не сохранено: кто-то успел это изменить. Введённое вами осталось; сохраните ещё раз, чтобы заменить чужие правки.",
+  },
+  changedMeanwhile: { en: "Changed while you were editing. It is now:", ru: "Изменилось, пока вы редактировали. Сейчас:" },
+  takeTheirs: { en: "Use these values", ru: "Взять эти значения" },
+  on: { en: "on", ru: "включено" },
+  off: { en: "off", ru: "выключено" },
 });

@@ -33,4 +33,10 @@ export const t = defineMessages("shell", {
   disconnected: { en: "The connection to Sluice is lost. Reconnecting…", ru: "Связь с Sluice потеряна. Переподключаемся…" },
   notFound: { en: "No such page", ru: "Такой страницы нет" },
   toBoard: { en: "Go to the board", ru: "Перейти к доске" },
+  replaced: { en: "Another tab has logged in to another workspace", ru: "В другой вкладке открыто другое рабочее пространство" },
+  replacedText: {
+    en: "This tab shows “{name}”, and does nothing until you log in to it again.",
+    ru: "Эта вкладка показывает «{name}» и ничего не сделает, пока вы не войдёте туда снова.",
+  },
+  toOther: { en: "Open the other one", ru: "Открыть другое" },
 });

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { LoaderCircle } from "@lucide/vue";
 import type { Component } from "vue";
+import { linkTo } from "@/api/client";
 
 const { variant = "plain", type = "button" } = defineProps<{
   variant?: "plain" | "primary" | "ghost" | "danger";
@@ -11,7 +12,7 @@ const { variant = "plain", type = "button" } = defineProps<{
   /** On a phone, shows only the icon. */
   compact?: boolean;
   busy?: boolean;
-  /** Makes it a link to a file. */
+  /** Makes it a link to a file under /api. */
   download?: string;
 }>();
 </script>
@@ -19,7 +20,7 @@ const { variant = "plain", type = "button" } = defineProps<{
 <template>
   <component
     :is="download ? 'a' : 'button'"
-    v-bind="download ? { href: download, download: '' } : { type }"
+    v-bind="download ? { href: linkTo(download), download: '' } : { type }"
     class="button"
     :class="[variant, { square: label, compact }]"
     :aria-label="label"

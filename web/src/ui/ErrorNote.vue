@@ -1,7 +1,9 @@
 <script setup lang="ts">
+import { withLabels } from "./labels";
+
 defineProps<{ error?: Error | null }>();
 </script>
 
 <template>
-  <p v-if="error" class="note bad" role="alert">{{ error.message }}</p>
+  <p v-if="error" class="note bad" role="alert">{{ withLabels(error.message) }}</p>
 </template>

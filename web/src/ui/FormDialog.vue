@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { useAction } from "@/api/action";
+import type { Conflicts } from "@/api/draft";
 import { t } from "@/i18n/common";
 import AppButton from "./AppButton.vue";
 import AppDialog from "./AppDialog.vue";
+import ConflictNote from "./ConflictNote.vue";
 import ErrorNote from "./ErrorNote.vue";
 
 /** It closes when `submit` succeeds, and stays as it is, with the error, when that fails. */
@@ -10,6 +12,8 @@ const props = defineProps<{
   title: string;
   submitLabel: string;
   submit: () => Promise<unknown>;
+  /** The draft that it edits, if it edits what exists. */
+  draft?: Conflicts;
   danger?: boolean;
   disabled?: boolean;
   wide?: boolean;
@@ -28,6 +32,7 @@ const action = useAction(async () => {
   <AppDialog :title :wide @close="emit('close')">
     <form class="stack" @submit.prevent="action.run()">
       <slot />
+      <ConflictNote v-if="draft" :draft />
       <ErrorNote :error="action.error" />
       <div class="row">
         <AppButton class="push" @click="emit('close')">{{ t("cancel") }}</AppButton>

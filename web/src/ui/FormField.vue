@@ -1,13 +1,18 @@
 <script setup lang="ts">
 import { useId } from "vue";
+import { useLabels } from "./labels";
 
-/** The slot gets the attributes that tie its control to the label and the hint. `inline` puts the control at the right. */
-defineProps<{ label: string; hint?: string; inline?: boolean }>();
+/**
+ * The slot gets the attributes that tie its control to the label and the hint. `inline` puts the control at the right.
+ * `name` is the field's name in the API, in place of which errors and conflicts show the label.
+ */
+const props = defineProps<{ label: string; name?: string; hint?: string; inline?: boolean }>();
+useLabels(() => (props.name ? { [props.name]: props.label } : {}));
 const id = useId();
 </script>
 
 <template>
-  <div class="field" :class="{ inline }">
+  <div class="field" :class="{ inline }" :data-field="name">
     <label :for="id">{{ label }}</label>
     <div class="control"><slot v-bind="{ id, 'aria-describedby': hint && `${id}-hint` }" /></div>
     <p v-if="hint" :id="`${id}-hint`" class="muted small">{{ hint }}</p>

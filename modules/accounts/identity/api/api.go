@@ -4,7 +4,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/gin-gonic/gin"
 	"github.com/google/uuid"
@@ -17,8 +19,9 @@ import (
 )
 
 var (
-	errNoLogin = fault.Translated(fault.Unauthenticated, "login_required", i18n.T("Войдите или передайте ключ доступа либо bearer-токен.", "Log in, or send an access key or a bearer token."))
-	errScoped  = fault.Translated(fault.Forbidden, "forbidden", i18n.T("Ключу со scope доступны только его очереди.", "A key with a scope reaches only its queues."))
+	errNoLogin     = fault.Translated(fault.Unauthenticated, "login_required", i18n.T("Войдите или передайте ключ доступа либо bearer-токен.", "Log in, or send an access key or a bearer token."))
+	errScoped      = fault.Translated(fault.Forbidden, "forbidden", i18n.T("Ключу со scope доступны только его очереди.", "A key with a scope reaches only its queues."))
+	errOtherTenant = fault.Translated(fault.Unauthenticated, "other_tenant", i18n.T("Этот вход относится к другому рабочему пространству.", "This login belongs to another workspace."))
 )
 
 type handlers struct {
@@ -53,6 +56,10 @@ func (h *handlers) requireLogin(c *gin.Context) (context.Context, error) {
 	caller, err := h.authenticate(c)
 	if err != nil {
 		return nil, err
+	}
+	// A browser's tabs share one cookie, so each names the tenant that it shows. A link or an EventSource can set no header.
+	if meant := cmp.Or(c.GetHeader("X-Tenant-Id"), c.Request.URL.Query().Get("tenantId")); meant != "" && !strings.EqualFold(meant, caller.Tenant.ID.String()) {
+		return nil, errOtherTenant
 	}
 	return withCaller(c, caller), nil
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -50,9 +51,12 @@ func (h *handlers) addUserRoutes(admin *httpapi.Group) {
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "addUser", Method: http.MethodPost, Path: "/users", Summary: "Add a user", Status: http.StatusCreated, Strict: true,
 	}, h.addUser)
-	httpapi.Handle(admin, httpapi.Route{
+	httpapi.HandleBased(admin, httpapi.Route{
 		ID: "changeUser", Method: http.MethodPatch, Path: "/users/{id}", Summary: "Replace a user's roles", Strict: true,
-	}, h.changeUser)
+	}, h.changeUser, func(ctx context.Context, in *userChangeInput) (*User, error) {
+		users, err := httpapi.BodyOf(h.listUsers(ctx, nil))
+		return httpapi.Find(users.Items, func(user User) bool { return strings.EqualFold(user.ID, in.ID) }), err
+	})
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "deleteUser", Method: http.MethodDelete, Path: "/users/{id}", Summary: "Delete a user",
 	}, h.deleteUser)

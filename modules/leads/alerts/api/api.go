@@ -21,10 +21,10 @@ type AlertTrial struct {
 
 // Register adds the routes to the group of a tenant's admins: an alert takes cards out of Sluice.
 func Register(admin *httpapi.Group, service *alerts.Service) {
-	h, g := handlers{service}, admin.Under("/alerts", nil)
+	h, g := handlers{service}, admin.Under("/alerts", nil).Announcing("alerts")
 	httpapi.Handle(g, httpapi.Route{ID: "listAlerts", Method: http.MethodGet, Summary: "List alerts, each with its health"}, h.list)
 	httpapi.Handle(g, httpapi.Route{ID: "createAlert", Method: http.MethodPost, Summary: "Send a board's new cards to Telegram or a webhook"}, h.create)
-	httpapi.Handle(g, httpapi.Route{ID: "updateAlert", Method: http.MethodPatch, Path: "/{id}", Summary: "Change an alert"}, h.update)
+	httpapi.HandleBased(g, httpapi.Route{ID: "updateAlert", Method: http.MethodPatch, Path: "/{id}", Summary: "Change an alert"}, h.update, h.current)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteAlert", Method: http.MethodDelete, Path: "/{id}", Summary: "Delete an alert"}, httpapi.Delete(service.Delete))
 	httpapi.Handle(g, httpapi.Route{
 		ID: "testAlert", Method: http.MethodPost, Path: "/{id}/test", Summary: "Send a trial message now", Repeat: httpapi.RepeatHarmless,
@@ -58,6 +58,11 @@ func (h handlers) update(ctx context.Context, in *httpapi.Change[alerts.AlertCha
 		return nil, err
 	}
 	return httpapi.Result(h.service.Update(ctx, httpapi.Scope(ctx), in.ID, in.Body))
+}
+
+func (h handlers) current(ctx context.Context, in *httpapi.Change[alerts.AlertChange]) (*alerts.Alert, error) {
+	all, err := h.service.List(ctx, httpapi.Scope(ctx))
+	return httpapi.Find(all, func(alert alerts.Alert) bool { return alert.ID == in.ID }), err
 }
 
 func (h handlers) test(ctx context.Context, in *httpapi.ByID) (*httpapi.JSON[AlertTrial], error) {

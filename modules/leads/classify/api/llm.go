@@ -40,13 +40,15 @@ func (c Config) addLLMRoutes(member, admin *httpapi.Group) {
 	}, func(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[LLM], error) {
 		return showAfter(ctx, nil)
 	})
-	httpapi.Handle(admin, httpapi.Route{
+	httpapi.HandleBased(admin, httpapi.Route{
 		ID: "setLlm", Method: http.MethodPut, Path: "/llm", Summary: "Set the LLM",
 	}, func(ctx context.Context, in *struct{ Body classify.LLMChange }) (*httpapi.JSON[LLM], error) {
 		if err := identity.NeedPII(ctx); err != nil {
 			return nil, err
 		}
 		return showAfter(ctx, c.LLM.Set(ctx, httpapi.Scope(ctx), in.Body))
+	}, func(ctx context.Context, _ *struct{ Body classify.LLMChange }) (LLM, error) {
+		return viewLLM(ctx, c.LLM, 0)
 	})
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "removeLlm", Method: http.MethodDelete, Path: "/llm", Summary: "Remove the LLM and its key",

@@ -30,10 +30,12 @@ func Register(member *httpapi.Group, service *settings.Service) {
 	httpapi.Handle(member, httpapi.Route{
 		ID: "getSettings", Method: http.MethodGet, Path: "/settings", Summary: "Show every setting",
 	}, httpapi.Show(service.Get))
-	httpapi.Handle(member, httpapi.Route{
+	httpapi.HandleBased(member.Announcing(httpapi.KindSettings), httpapi.Route{
 		ID: "updateSettings", Method: http.MethodPatch, Path: "/settings", Summary: "Change some settings", MaxBodyBytes: MaxBodyBytes, ChecksBody: true,
 	}, func(ctx context.Context, in *struct{ Body Changes }) (*httpapi.JSON[settings.Settings], error) {
 		return httpapi.Result(service.Update(ctx, httpapi.Scope(ctx), settings.Changes(in.Body)))
+	}, func(ctx context.Context, _ *struct{ Body Changes }) (settings.Settings, error) {
+		return service.Get(ctx, httpapi.Scope(ctx))
 	})
 }
 

@@ -14,7 +14,10 @@ func (h handlers) addSourceRoutes(g *httpapi.Group) {
 		ID: "addSources", Method: http.MethodPost, Path: "/sources", Summary: "Add channels and feeds from a pasted list, or a bot", MaxBodyBytes: 256 << 10,
 	}, h.add)
 	httpapi.Handle(g, httpapi.Route{ID: "getSource", Method: http.MethodGet, Path: "/sources/{id}", Summary: "Get a source"}, httpapi.WithID(h.service.Get))
-	httpapi.Handle(g, httpapi.Route{ID: "changeSource", Method: http.MethodPatch, Path: "/sources/{id}", Summary: "Change a source"}, h.change)
+	httpapi.HandleBased(g, httpapi.Route{ID: "changeSource", Method: http.MethodPatch, Path: "/sources/{id}", Summary: "Change a source"}, h.change,
+		func(ctx context.Context, in *httpapi.Change[sources.SourceChange]) (sources.Source, error) {
+			return h.service.Get(ctx, httpapi.Scope(ctx), in.ID)
+		})
 	httpapi.Handle(g, httpapi.Route{ID: "deleteSource", Method: http.MethodDelete, Path: "/sources/{id}", Summary: "Delete a source, keeping its cards"}, httpapi.Delete(h.service.Delete))
 	httpapi.Handle(g, httpapi.Route{ID: "pollSource", Method: http.MethodPost, Path: "/sources/{id}/poll", Summary: "Start a poll now"}, httpapi.WithID(h.service.PollNow))
 	httpapi.Handle(g, httpapi.Route{ID: "backfillSource", Method: http.MethodPost, Path: "/sources/{id}/backfill", Summary: "Read a channel or a dialog further back"}, h.backfill)

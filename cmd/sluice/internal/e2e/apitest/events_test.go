@@ -19,10 +19,10 @@ type event struct {
 }
 
 // watch opens an event stream. Its next returns the zero event once the stream has ended.
-func (c client) watch() (next func() event) {
+func (c client) watch(query ...string) (next func() event) {
 	c.t.Helper()
 	ctx, cancel := context.WithTimeout(c.t.Context(), 4*timeout)
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.url+"/api/events", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.url+"/api/events"+strings.Join(query, ""), nil)
 	require.NoError(c.t, err)
 	request.Header = c.header
 	response, err := http.DefaultClient.Do(request)
