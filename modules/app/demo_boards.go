@@ -91,7 +91,7 @@ func (a *App) sortDemo(ctx context.Context, scope *postgres.Scope) error {
 			_, err = a.Kanban.Comment(ctx, scope, card.ID, demoName, post.comment)
 		}
 		if err == nil && post.movedTo != "" {
-			_, err = a.Kanban.Edit(ctx, scope, card.ID, kanban.Edit{Col: post.movedTo})
+			_, err = a.Kanban.Edit(ctx, scope, card.ID, kanban.Edit{Col: post.movedTo, By: demoName, Marks: kanban.Marks{Seen: new(true)}})
 		}
 		return err
 	})

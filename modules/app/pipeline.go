@@ -52,7 +52,7 @@ func (a *App) addPipelineRoutes(routes httpapi.TenantRoutes) {
 	settingsapi.Register(member, a.Settings)
 	alertsapi.Register(routes.Admin.WithCleaner(a.cleaner), a.Alerts)
 	ratesapi.Register(member, a.rates)
-	kanbanapi.Register(member, a.Kanban, a.Pipeline.Pricing)
+	kanbanapi.Register(member, kanbanapi.Config{Service: a.Kanban, Alerts: a.Alerts.CountByColumn, Users: a.Identity.Users})
 	classifyapi.Register(member.Announcing("models"), routes.Admin.WithCleaner(a.cleaner).Announcing("models"), classifyapi.Config{Learner: a.Learner, LLM: a.LLM, BoardIDs: a.boardIDs})
 	pipelineapi.Register(member, a.Pipeline, a.config.Demo)
 }

@@ -3,6 +3,7 @@ package alerts
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"sluice/modules/platform/notify"
 
@@ -51,6 +52,26 @@ func (s *Service) read(scope *postgres.Scope, row db.TenantAlert) (alert stored,
 	return alert, err
 }
 
+// due returns when the alert sends what is waiting. A reminder does not wait for the digest.
+func (a stored) due(row db.AlertListRow) time.Time {
+	if row.Reminders > 0 {
+		a.schedule.Mode = Instant
+	}
+	return a.schedule.due(row.Oldest, row.NotBefore)
+}
+
+// CountByColumn counts the alerts of each column that has any.
+func (*Service) CountByColumn(ctx context.Context, scope *postgres.Scope) (map[string]int64, error) {
+	counts := map[string]int64{}
+	return counts, scope.Read(ctx, func(ctx context.Context, conn postgres.Conn) error {
+		rows, err := db.New(conn).AlertCountByColumn(ctx)
+		for _, row := range rows {
+			counts[row.Col] = row.Count
+		}
+		return err
+	})
+}
+
 // List returns the tenant's alerts, oldest first.
 func (s *Service) List(ctx context.Context, scope *postgres.Scope) ([]Alert, error) {
 	return dbutil.Value(ctx, scope.Read, func(ctx context.Context, conn postgres.Conn) ([]Alert, error) {
@@ -76,7 +97,7 @@ func (s *Service) describe(ctx context.Context, q *db.Queries, scope *postgres.S
 			LastSentAt: dbutil.UnixMilli(a.LastSentAt), LastError: i18n.Text{RU: a.LastError, EN: a.LastErrorEn}.In(ctx),
 		}
 		if row.Waiting > 0 {
-			alerts[i].NextAt = new(a.schedule.due(row.Oldest, row.NotBefore).UnixMilli())
+			alerts[i].NextAt = new(a.due(row).UnixMilli())
 		}
 	}
 	return alerts, nil

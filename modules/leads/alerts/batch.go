@@ -27,6 +27,8 @@ type message struct {
 	// id is the same on every try.
 	id     string
 	digest bool
+	// reminder says that its one card is not new.
+	reminder bool
 	// list says that the cards go as a list, however many are left.
 	list bool
 	// board is the column's name, or "" for the inbox.
@@ -53,7 +55,13 @@ func pickBatch(ctx context.Context, q *db.Queries, alert stored, now time.Time) 
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	next := &batch{message: message{digest: alert.schedule.Mode == Digest, at: rows[0].CreatedAt}}
+	reminder := rows[0].Reminder
+	if reminder {
+		rows = rows[:1]
+	} else {
+		rows = slices.DeleteFunc(rows, func(row db.DeliveryNextRow) bool { return row.Reminder })
+	}
+	next := &batch{message: message{reminder: reminder, digest: alert.schedule.Mode == Digest && !reminder, at: rows[0].CreatedAt}}
 	next.list = next.digest || (alert.Kind == notify.Telegram && len(rows) > fewCards)
 	size := 1
 	switch {
@@ -78,6 +86,9 @@ func pickBatch(ctx context.Context, q *db.Queries, alert stored, now time.Time) 
 func (s *Service) fill(ctx context.Context, scope *postgres.Scope, col string, next *batch) error {
 	cards, err := s.config.Kanban.Cards(ctx, scope, next.cardIDs)
 	next.cards = slices.DeleteFunc(cards, func(card kanban.Card) bool { return card.Col == kanban.Trash })
+	if err == nil {
+		err = s.config.Kanban.Rate(ctx, scope, next.cards)
+	}
 	if err != nil || col == kanban.Inbox {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"sluice/modules/leads/alerts/internal/db"
 	"sluice/modules/platform/dbutil"
+	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/postgres"
 )
@@ -71,7 +72,7 @@ func (s *Service) findDue(ctx context.Context, scope *postgres.Scope) (due []str
 		if err != nil {
 			return nil, 0, err
 		}
-		wait := alert.schedule.due(row.Oldest, row.NotBefore).Sub(row.Now)
+		wait := alert.due(row).Sub(row.Now)
 		if soonest = min(soonest, wait); wait <= 0 && !taken[string(alert.Destination)] {
 			due, taken[string(alert.Destination)] = append(due, alert.Id), true
 		}
@@ -85,7 +86,7 @@ func (s *Service) sendNext(ctx context.Context, scope *postgres.Scope, id string
 	if err != nil || next == nil {
 		return false, err
 	}
-	if err := s.fill(ctx, scope, alert.Col, next); err != nil {
+	if err := s.fill(i18n.WithLanguage(ctx, i18n.Accepted(alert.Language)), scope, alert.Col, next); err != nil {
 		return false, err
 	}
 	var result notify.Outcome

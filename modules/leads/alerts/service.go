@@ -1,4 +1,4 @@
-// Package alerts sends a board's new cards to a Telegram chat or a signed webhook.
+// Package alerts sends a board's new cards, and its reminders, to a Telegram chat or a signed webhook.
 //
 // [Service.Enqueue] puts deliveries in an outbox, in the transaction that stores
 // the cards. A job then sends those that are due by their alert's [Schedule], with
@@ -8,6 +8,7 @@ package alerts
 
 import (
 	"context"
+	"slices"
 
 	"sluice/modules/platform/notify"
 
@@ -39,16 +40,43 @@ func New(config Config) *Service {
 	config.Kanban.OnBoardDelete.Add(func(ctx context.Context, tx *postgres.Tx, _ *postgres.Scope, id string) error {
 		return db.New(tx).AlertDeleteByColumn(ctx, id)
 	})
+	config.Kanban.OnRemind.Add(s.enqueueReminders)
 	return s
 }
 
 // Enqueue queues, as part of tx, each new card for the alerts of its column.
 func (s *Service) Enqueue(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, cards []kanban.Card) error {
-	ids, cols := make([]string, len(cards)), make([]string, len(cards))
+	var rows db.DeliveryInsertParams
 	for i := range cards {
-		ids[i], cols[i] = cards[i].ID, cards[i].Col
+		rows.CardIds, rows.Cols = append(rows.CardIds, cards[i].ID), append(rows.Cols, cards[i].Col)
 	}
-	queued, err := db.New(tx).DeliveryInsert(ctx, ids, cols)
+	return s.enqueue(ctx, tx, scope, rows)
+}
+
+// enqueueReminders queues each card for the alerts of its column. If that has none,
+// as a taken card's never has, it tries the columns that the card came through, and the inbox last.
+func (s *Service) enqueueReminders(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, cards []kanban.Card) error {
+	watched, err := db.New(tx).AlertListColumns(ctx)
+	if err != nil {
+		return err
+	}
+	rows := db.DeliveryInsertParams{Reminder: true}
+	for _, card := range cards {
+		cols := []string{card.Col, card.PrevCol}
+		for _, move := range slices.Backward(card.Moves) {
+			cols = append(cols, move.From)
+		}
+		col := kanban.Inbox
+		if i := slices.IndexFunc(cols, func(col string) bool { return slices.Contains(watched, col) }); i >= 0 {
+			col = cols[i]
+		}
+		rows.CardIds, rows.Cols = append(rows.CardIds, card.ID), append(rows.Cols, col)
+	}
+	return s.enqueue(ctx, tx, scope, rows)
+}
+
+func (s *Service) enqueue(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, rows db.DeliveryInsertParams) error {
+	queued, err := db.New(tx).DeliveryInsert(ctx, rows)
 	if err != nil || queued == 0 {
 		return err
 	}

@@ -33,6 +33,13 @@ func telegramText(language i18n.Language, m message) string {
 	if board == "" {
 		board = i18n.T("Входящие", "Inbox").For(language)
 	}
+	if m.reminder {
+		heading := "<b>" + i18n.T("Напоминание", "Reminder").For(language) + "</b>"
+		if assignee := m.cards[0].Assignee; assignee != nil {
+			heading += " · " + plain(*assignee, 40)
+		}
+		return heading + "\n" + cardText(language, "", &m.cards[0])
+	}
 	if !m.list {
 		return cardText(language, board, &m.cards[0])
 	}
@@ -82,9 +89,20 @@ func cardText(language i18n.Language, board string, card *kanban.Card) string {
 	}
 	return joined("\n\n",
 		joined("\n", "<b>"+plain(card.Title, 140)+"</b>", joined(" · ", facts...), pay, plain(strings.Join(card.Stack, ", "), 200)),
-		plain(card.Summary, 700),
+		plain(summaryText(language, card.Summary), 700),
 		joined("\n", plain(strings.Join(contacts, ", "), 400), apply, joined(" · ", board, linked(origin, card.Link))),
 	)
+}
+
+// englishLabels replaces those that the parser writes in Russian for every post.
+var englishLabels = strings.NewReplacer("\nКомпания: ", "\nCompany: ", "\nФормат: ", "\nFormat: ", "\nО задаче: ", "\nThe job: ",
+	"\nТребования: ", "\nRequirements: ", "\nБудет плюсом: ", "\nNice to have: ", "\nУсловия: ", "\nTerms: ")
+
+func summaryText(language i18n.Language, summary string) string {
+	if language == i18n.English {
+		return englishLabels.Replace("\n" + summary)[1:]
+	}
+	return summary
 }
 
 func payText(language i18n.Language, budget *kanban.Budget) string {

@@ -6,8 +6,17 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"sluice/modules/leads/kanban"
+	"sluice/modules/leads/textparse"
 	"sluice/modules/platform/i18n"
 )
+
+func TestASummarysLabelsFollowTheAlertsLanguage(t *testing.T) {
+	t.Parallel()
+	card := kanban.Card{Title: "Welder", Summary: textparse.Summary("Smith", "office", "Weld pipes", "Five years", "TIG", "Boots")}
+	assert.NotRegexp(t, `\p{Cyrillic}`, telegramText(i18n.English, message{cards: []kanban.Card{card}}))
+	assert.Contains(t, telegramText(i18n.English, message{cards: []kanban.Card{card}, reminder: true}), "<b>Reminder</b>\n<b>Welder</b>\n\nCompany: Smith\n")
+	assert.Contains(t, telegramText(i18n.Russian, message{cards: []kanban.Card{card}}), "О задаче: Weld pipes")
+}
 
 func TestACardsMessageHasItsFactsAsText(t *testing.T) {
 	t.Parallel()

@@ -19,6 +19,8 @@ func eventOf(alert stored, m message) notify.Event {
 		data.Cards = m.cards
 		return notify.Event{Type: "cards.digest", Timestamp: m.at.UTC(), Data: data}
 	}
-	data.Card = &m.cards[0]
+	if data.Card = &m.cards[0]; m.reminder {
+		return notify.Event{Type: "card.reminder", Timestamp: m.at.UTC(), Data: data}
+	}
 	return notify.Event{Type: "card.created", Timestamp: m.at.UTC(), Data: data}
 }

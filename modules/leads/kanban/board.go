@@ -70,16 +70,37 @@ func readBoards(rows []db.TenantBoard) (boards Boards, err error) {
 	return boards, err
 }
 
-// Counts returns the number of cards in each fixed column, and in each board that has any.
-func (s *Service) Counts(ctx context.Context, scope *postgres.Scope) (map[string]int64, error) {
-	counts := map[string]int64{Inbox: 0, Taken: 0, Archive: 0, Trash: 0}
-	return counts, scope.ReadIndexed(ctx, func(ctx context.Context, conn postgres.Conn) error {
-		rows, err := db.New(conn).CardCountByColumn(ctx)
-		for _, row := range rows {
-			counts[row.Col] = row.Count
+// Counts are the sizes of the columns at one moment.
+type Counts struct {
+	Cards  map[string]int64 `json:"counts" doc:"Cards by column: inbox, each board's id, taken, archive and trash."`
+	Unseen map[string]int64 `json:"unseen" doc:"Those of them that nobody has seen. A column with none is left out."`
+	Due    int64            `json:"due" doc:"Cards whose reminder has come and has not been cleared."`
+	AsOf   int64            `json:"asOf" doc:"When they were counted."`
+}
+
+// Counts counts the cards in each fixed column, and in each board that has any.
+func (s *Service) Counts(ctx context.Context, scope *postgres.Scope) (Counts, error) {
+	counts := Counts{Cards: map[string]int64{Inbox: 0, Taken: 0, Archive: 0, Trash: 0}, Unseen: map[string]int64{}}
+	err := scope.ReadIndexed(ctx, func(ctx context.Context, conn postgres.Conn) error {
+		all, err := db.New(conn).CardCountByColumn(ctx)
+		if err != nil {
+			return err
 		}
+		for _, row := range all {
+			counts.Cards[row.Col] = row.Count
+		}
+		unseen, err := db.New(conn).CardCountUnseen(ctx)
+		if err != nil {
+			return err
+		}
+		for _, row := range unseen {
+			counts.Unseen[row.Col] = row.Count
+		}
+		due, err := db.New(conn).CardCountDue(ctx)
+		counts.Due, counts.AsOf = due.Count, due.Now.UnixMilli()
 		return err
 	})
+	return counts, err
 }
 
 // CreateBoard adds a board, by default after the others.
@@ -93,12 +114,13 @@ func (s *Service) CreateBoard(ctx context.Context, scope *postgres.Scope, change
 			return fault.BadInput(i18n.T("Досок не может быть больше %d", "There can be at most %d boards").With(maxBoards))
 		}
 		board = Board{ID: shortID("b_"), Color: defaultColor, Position: min(int(tally.NextPosition), maxPosition)}
+		s.note(tx, scope, BoardsChanged)
 		return saveBoard(ctx, tx, &board, change)
 	})
 	return board, err
 }
 
-// UpdateBoard changes a board. New rules apply to new cards only.
+// UpdateBoard changes a board. New rules move no stored card: [Service.Refile] does.
 func (s *Service) UpdateBoard(ctx context.Context, scope *postgres.Scope, id string, change BoardChange) (board Board, err error) {
 	err = scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		row, err := db.New(tx).BoardLock(ctx, id)
@@ -108,6 +130,7 @@ func (s *Service) UpdateBoard(ctx context.Context, scope *postgres.Scope, id str
 		if board, err = readBoard(row); err != nil {
 			return err
 		}
+		s.note(tx, scope, BoardsChanged)
 		return saveBoard(ctx, tx, &board, change)
 	})
 	return board, err
@@ -122,9 +145,12 @@ func (s *Service) DeleteBoard(ctx context.Context, scope *postgres.Scope, id str
 		if err := dbutil.Affected(db.New(tx).BoardDelete(ctx, id)); err != nil {
 			return dbutil.OrAbsent(err, errNoBoard)
 		}
-		if err := db.New(tx).CardMoveOffBoard(ctx, id); err != nil {
+		moved, err := db.New(tx).CardMoveOffBoard(ctx, id)
+		if err != nil {
 			return err
 		}
+		s.note(tx, scope, BoardsChanged)
+		s.NoteChangedTx(tx, scope, moved)
 		return s.OnBoardDelete.Run(ctx, tx, scope, id)
 	})
 }

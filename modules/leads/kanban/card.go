@@ -37,11 +37,20 @@ type Card struct {
 	Comments       []Comment `json:"comments"`
 	AlsoIn         []Copy    `json:"alsoIn" doc:"The other channels in which the post appeared: the first 100."`
 
+	Fit        *int       `json:"fit" doc:"From 0 to 100: how well it suits the profile and what was taken and trashed. Null with nothing to go on."`
+	FitReasons []string   `json:"fitReasons"`
+	Seen       bool       `json:"seen"`
+	Assignee   *string    `json:"assignee"`
+	RemindAt   *int64     `json:"remindAt"`
+	Reminded   bool       `json:"reminded" doc:"remindAt has come, and was announced."`
+	Moves      []PastMove `json:"moves" doc:"The last 10, oldest first."`
+
 	// Pay is roubles a month, only to sort by.
 	Pay float64 `json:"-"`
 	// Lineage is the post's. It is not stored, so only a card that is being added has it.
 	Lineage lineage.Lineage `json:"-"`
 
+	label      string
 	seq        int64
 	receivedAt time.Time // to the microsecond, for paging
 }
@@ -73,6 +82,7 @@ type Details struct {
 	PostDeleted    bool       `json:"postDeleted,omitempty" doc:"The message behind link was deleted."`
 	Withdrawn      bool       `json:"withdrawn,omitempty" doc:"It was closed because its chat has no post of it left."`
 	History        []Revision `json:"history" doc:"What the card said before each repost or edit that changed it, oldest first."`
+	ReadByLLM      bool       `json:"readByLlm,omitempty" doc:"An LLM filled in the fields, rather than the parser."`
 	Edited         []string   `json:"edited" doc:"The fields that the user has corrected, which reposts and edits leave alone."`
 }
 
@@ -101,6 +111,8 @@ type Draft struct {
 	Card
 	// KeptAt, if set, is when the user asked for the card despite its age; the inbox keeps it from then.
 	KeptAt time.Time
+
+	terms []byte
 }
 
 // Complete gives the card the empty lists and the prevCol that it lacks.
@@ -108,6 +120,7 @@ func (c *Card) Complete() {
 	c.Stack, c.Levels, c.Contacts = dbutil.NotNil(c.Stack), dbutil.NotNil(c.Levels), dbutil.NotNil(c.Contacts)
 	c.MatchHits, c.Comments, c.AlsoIn = dbutil.NotNil(c.MatchHits), dbutil.NotNil(c.Comments), dbutil.NotNil(c.AlsoIn)
 	c.History, c.Edited, c.PrevCol = dbutil.NotNil(c.History), dbutil.NotNil(c.Edited), cmp.Or(c.PrevCol, Inbox)
+	c.FitReasons, c.Moves = dbutil.NotNil(c.FitReasons), dbutil.NotNil(c.Moves)
 }
 
 // SetContacts takes contacts in the order of preference.
@@ -150,13 +163,16 @@ func (s *Service) AddTx(ctx context.Context, tx *postgres.Tx, drafts []Draft) ([
 	var rows db.CardInsertParams
 	cards := make([]Card, len(drafts))
 	for i, draft := range drafts {
+		if draft.terms == nil {
+			draft.Prepare()
+		}
 		card := draft.Card
 		if !slices.Contains(boards, card.Col) {
 			card.Col, card.MatchHits = Inbox, nil
 		}
 		card.Complete()
 		rows.FullTexts, card.FullText = append(rows.FullTexts, card.FullText), ""
-		cards[i] = card
+		cards[i], rows.Terms = card, append(rows.Terms, draft.terms)
 		details, err := json.Marshal(card.Details)
 		if err != nil {
 			return nil, err
@@ -220,9 +236,11 @@ func load(ctx context.Context, q *db.Queries, ids []string, whole bool) ([]Card,
 			ID: row.Id, Col: row.Col, PrevCol: row.PrevCol, Title: row.Title, Summary: row.Summary, Contact: row.Contact,
 			SourceMsg: row.SourceMsg, SourceDialogID: row.SourceDialogId, SourceMsgID: row.SourceMsgId, SourceID: row.SourceId,
 			Spam: row.Label == LabelSpam, ReceivedAt: row.ReceivedAt.UnixMilli(), CreatedAt: row.CreatedAt.UnixMilli(),
-			FullText: row.FullText, Pay: row.Pay, seq: row.Seq, receivedAt: row.ReceivedAt,
+			FullText: row.FullText, Pay: row.Pay, seq: row.Seq, receivedAt: row.ReceivedAt, label: row.Label,
+			Seen: row.Seen, Assignee: row.Assignee, RemindAt: dbutil.UnixMilli(row.RemindAt), Reminded: row.Reminded,
 		}
-		err := errors.Join(json.Unmarshal(row.Details, &card.Details), json.Unmarshal(row.Comments, &card.Comments), json.Unmarshal([]byte(row.AlsoIn), &card.AlsoIn))
+		err := errors.Join(json.Unmarshal(row.Details, &card.Details), json.Unmarshal(row.Comments, &card.Comments),
+			json.Unmarshal(row.Moves, &card.Moves), json.Unmarshal([]byte(row.AlsoIn), &card.AlsoIn))
 		if err != nil {
 			return nil, fmt.Errorf("read card %s: %w", row.Id, err)
 		}

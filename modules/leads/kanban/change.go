@@ -55,8 +55,9 @@ func (*Service) ChangeTx(ctx context.Context, tx *postgres.Tx, ids []string, cha
 		return nil, err
 	}
 	var (
-		texts []db.CardSetTextsParams
-		rows  db.CardSetDetailsParams
+		texts   []db.CardSetTextsParams
+		rows    db.CardSetDetailsParams
+		lessons []string
 	)
 	for i := range cards {
 		card, before := &cards[i], cards[i].texts()
@@ -72,13 +73,19 @@ func (*Service) ChangeTx(ctx context.Context, tx *postgres.Tx, ids []string, cha
 			texts = append(texts, card.texts())
 		}
 		rows.Ids, rows.Pays, rows.Details = append(rows.Ids, card.ID), append(rows.Pays, card.Pay), append(rows.Details, string(details))
-		rows.Signatures = append(rows.Signatures, search.Signature(card.SearchText()))
+		rows.Signatures, rows.Terms = append(rows.Signatures, search.Signature(card.SearchText())), append(rows.Terms, card.job().Terms())
+		if card.Col == Taken || card.Col == Trash {
+			lessons = append(lessons, card.ID)
+		}
 	}
 	if len(rows.Ids) == 0 {
 		return nil, nil
 	}
 	postgres.Discard(tx, q.CardSetTexts(ctx, texts))
-	return rows.Ids, q.CardSetDetails(ctx, rows)
+	if err := q.CardSetDetails(ctx, rows); err != nil {
+		return nil, err
+	}
+	return rows.Ids, learnFit(ctx, q, lessons)
 }
 
 func (c *Card) texts() db.CardSetTextsParams {

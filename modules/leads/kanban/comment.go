@@ -33,16 +33,17 @@ func (s *Service) Comment(ctx context.Context, scope *postgres.Scope, id, by, te
 	}
 	return dbutil.Value(ctx, scope.Write, func(ctx context.Context, tx *postgres.Tx) (Card, error) {
 		q := db.New(tx)
-		locked, err := q.CardLock(ctx, id)
+		comments, err := q.CardLock(ctx, id)
 		if err != nil {
 			return card, dbutil.OrAbsent(err, errNoCard)
 		}
-		if locked.Comments >= maxComments {
+		if comments >= maxComments {
 			return card, fault.BadInput(i18n.T("У карточки не может быть больше %d комментариев", "A card holds at most %d comments").With(maxComments))
 		}
 		if err := q.CardComment(ctx, db.CardCommentParams{ID: id, CommentID: shortID("c_"), Author: by, Text: text}); err != nil {
 			return card, err
 		}
+		s.NoteChangedTx(tx, scope, []string{id})
 		return loadCard(ctx, q, id)
 	})
 }

@@ -18,8 +18,8 @@ type Copy struct {
 }
 
 // AddCopiesTx notes copies on their cards. A channel counts once, and the card's own not at all.
-// It returns the cards that a copy has opened again.
-func (s *Service) AddCopiesTx(ctx context.Context, tx *postgres.Tx, copies []Copy) (reopened []string, err error) {
+// It returns the cards that changed.
+func (s *Service) AddCopiesTx(ctx context.Context, tx *postgres.Tx, copies []Copy) (changed []string, err error) {
 	if len(copies) == 0 {
 		return nil, nil
 	}
@@ -28,8 +28,9 @@ func (s *Service) AddCopiesTx(ctx context.Context, tx *postgres.Tx, copies []Cop
 		rows.CardIds, rows.DialogIds, rows.Links = append(rows.CardIds, c.CardID), append(rows.DialogIds, c.DialogID), append(rows.Links, c.Link)
 		rows.Names, rows.Handles, rows.Hues = append(rows.Names, c.Channel.Name), append(rows.Handles, c.Channel.Handle), append(rows.Hues, c.Channel.Hue)
 	}
-	if err := db.New(tx).CopyAdd(ctx, rows); err != nil {
+	if changed, err = db.New(tx).CopyAdd(ctx, rows); err != nil {
 		return nil, err
 	}
-	return s.addReposts(ctx, tx, copies)
+	reopened, err := s.addReposts(ctx, tx, copies)
+	return append(changed, reopened...), err
 }

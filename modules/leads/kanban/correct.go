@@ -165,6 +165,9 @@ type Edit struct {
 	// Col, if set, moves the card. Spam, which goes with the trash only, tells spam from "not for me".
 	Col  string
 	Spam bool
+	// By is who asks.
+	By    string
+	Marks Marks
 	// Reposts and edits of the post leave alone a field that was corrected. A budget needs Pricing.
 	Corrections Corrections
 	Pricing     Pricing
@@ -173,30 +176,36 @@ type Edit struct {
 // Edit makes all of the changes, or none.
 func (s *Service) Edit(ctx context.Context, scope *postgres.Scope, id string, edit Edit) (Card, error) {
 	if edit.Spam && edit.Col != Trash {
-		return Card{}, fault.BadInput(i18n.T("spam: спам можно отправить только в корзину (trash)", "spam: only a card moved to the trash can be spam"))
+		return Card{}, errSpamOutsideTrash
 	}
-	moves := edit.Col != "" || len(edit.Corrections) == 0
-	return dbutil.Value(ctx, scope.Write, func(ctx context.Context, tx *postgres.Tx) (Card, error) {
-		if moves { // the board is locked before the card, as in the deletion of a board
-			if err := RequireColumn(ctx, tx, edit.Col); err != nil {
-				return Card{}, err
-			}
+	moves := edit.Col != "" || len(edit.Corrections) == 0 && edit.Marks == Marks{}
+	return dbutil.Value(ctx, scope.Write, func(ctx context.Context, tx *postgres.Tx) (_ Card, err error) {
+		if moves {
+			err = RequireColumn(ctx, tx, edit.Col)
 		}
-		was, err := lockCard(ctx, tx, id)
+		if err == nil {
+			err = lockCards(ctx, tx, []string{id})
+		}
 		if err == nil && len(edit.Corrections) > 0 {
-			err = s.correctTx(ctx, tx, scope, id, edit)
+			err = s.correctTx(ctx, tx, id, edit)
 		}
-		switch {
-		case err != nil:
+		if err == nil {
+			err = s.markTx(ctx, tx, scope, id, edit.Marks)
+		}
+		if err == nil && moves {
+			_, err = s.moveTx(ctx, tx, scope, []string{id}, func(p *place) bool {
+				return p.goTo(edit.Col, labelAfter(p.Label, edit.Col, edit.Spam), PastMove{ID: shortID("m_"), By: edit.By})
+			})
+		}
+		if err != nil {
 			return Card{}, err
-		case !moves:
-			return loadCard(ctx, db.New(tx), id)
 		}
-		return s.moveTx(ctx, tx, scope, was, db.CardMoveParams{ID: id, Col: edit.Col, Label: labelAfter(was.Label, edit.Col, edit.Spam)})
+		s.NoteChangedTx(tx, scope, []string{id})
+		return loadCard(ctx, db.New(tx), id)
 	})
 }
 
-func (s *Service) correctTx(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, id string, edit Edit) error {
+func (s *Service) correctTx(ctx context.Context, tx *postgres.Tx, id string, edit Edit) error {
 	var refusal error
 	correctors := edit.Pricing.correctors()
 	_, err := s.ChangeTx(ctx, tx, []string{id}, func(card *Card) bool {
@@ -214,10 +223,7 @@ func (s *Service) correctTx(ctx context.Context, tx *postgres.Tx, scope *postgre
 		}
 		return true
 	})
-	if err = cmp.Or(refusal, err); err != nil {
-		return err
-	}
-	return s.OnCorrect.Run(ctx, tx, scope, id)
+	return cmp.Or(refusal, err)
 }
 
 // CorrectionsIn picks the fields of [Correction] out of a JSON object's members.

@@ -3,6 +3,7 @@ package kanban
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"sluice/modules/leads/kanban/internal/db"
@@ -13,21 +14,24 @@ import (
 
 const pageSize = 200
 
-// Filter picks cards. Its zero value picks all.
-type Filter struct {
-	Col  string `query:"col" doc:"Every column if absent."`
-	Text string `query:"q" doc:"Only cards that a search for this finds."`
-}
+// The orders of a listing, other than newest first.
+const (
+	ByPay = "pay"
+	ByFit = "fit"
+)
 
-// Listing asks for a page of cards, newest first unless ByPay.
+// Listing asks for a page of cards.
 type Listing struct {
 	Filter
-	ByPay         bool
+	Sort          string
 	Offset, Limit int
 }
 
 // List returns a page of cards, and how many pass the filter.
 func (s *Service) List(ctx context.Context, scope *postgres.Scope, listing Listing) (cards []Card, total int64, err error) {
+	if listing.narrows() || listing.Sort == ByFit {
+		return s.listFiltered(ctx, scope, listing)
+	}
 	query, err := search.Parse(listing.Text)
 	if err != nil {
 		return nil, 0, err
@@ -49,12 +53,12 @@ func listIDs(ctx context.Context, q *db.Queries, listing Listing, query search.Q
 	switch {
 	case !query.IsZero():
 		return q.CardListMatching(ctx, db.CardListMatchingParams{
-			Col: listing.Col, ByPay: listing.ByPay, Skip: window.Skip, MaxRows: window.MaxRows,
+			Col: listing.Col, ByPay: listing.Sort == ByPay, Skip: window.Skip, MaxRows: window.MaxRows,
 			Words: query.Words, Suffix: query.Suffix, Literals: query.Literals, Substrings: query.Substrings,
 			LiteralBits: query.LiteralBits, SubstringBits: query.SubstringBits, Probe: query.Probe,
 			Longest: query.Longest, LongestLiteral: query.LongestLiteral, SubstringRows: search.SubstringRows,
 		})
-	case listing.ByPay:
+	case listing.Sort == ByPay:
 		page.Ids, err = q.CardListByPay(ctx, db.CardListByPayParams(window))
 	default:
 		page.Ids, err = q.CardListByDate(ctx, window)
@@ -71,6 +75,15 @@ func (s *Service) Each(ctx context.Context, scope *postgres.Scope, filter Filter
 	query, err := search.Parse(filter.Text)
 	if err != nil {
 		return err
+	}
+	passes := func(Card) bool { return true }
+	if filter.narrows() {
+		rows, err := s.filtered(ctx, scope, filter, false)
+		if err != nil {
+			return err
+		}
+		ids := slices.Sorted(slices.Values(idsOf(rows)))
+		passes = func(card Card) bool { _, found := slices.BinarySearch(ids, card.ID); return found }
 	}
 	page := db.CardListBeforeParams{
 		BeforeTime: time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC), BeforeSeq: math.MaxInt64, MaxRows: pageSize, Col: filter.Col,
@@ -95,7 +108,12 @@ func (s *Service) Each(ctx context.Context, scope *postgres.Scope, filter Filter
 			return nil, err
 		}
 		return load(ctx, db.New(conn), ids, true)
-	}, emit)
+	}, func(card Card) error {
+		if !passes(card) {
+			return nil
+		}
+		return emit(card)
+	})
 }
 
 // Seq is a stored card's place in the order of arrival.

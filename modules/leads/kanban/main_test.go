@@ -54,7 +54,7 @@ func (x tenant) move(id, col string) {
 
 func (x tenant) undo(id string) (col string) {
 	x.t.Helper()
-	card, err := x.Undo(x.t.Context(), x.scope, id)
+	card, err := x.Undo(x.t.Context(), x.scope, id, "")
 	require.NoError(x.t, err)
 	return card.Col
 }

@@ -10,11 +10,12 @@ import (
 func (c Card) Masked() Card {
 	c.Contacts, c.Comments, c.AlsoIn = slices.Clone(c.Contacts), slices.Clone(c.Comments), slices.Clone(c.AlsoIn)
 	c.Stack, c.MatchHits, c.History = slices.Clone(c.Stack), slices.Clone(c.MatchHits), slices.Clone(c.History)
+	c.FitReasons = slices.Clone(c.FitReasons)
 
-	known := []textparse.Contact{{Value: c.Contact}}
+	known := c.knownContacts()
 	hide := func(contacts []Contact) {
-		for i, contact := range contacts {
-			known, contacts[i].Value = append(known, textparse.Contact(contact)), textparse.Masked
+		for i := range contacts {
+			contacts[i].Value = textparse.Masked
 		}
 	}
 	hide(c.Contacts)
@@ -43,7 +44,7 @@ func (c Card) Masked() Card {
 		telling = slices.Clone(c.Suspect.Words)
 		c.Suspect = &Suspicion{Score: c.Suspect.Score, Words: telling}
 	}
-	for _, words := range [][]string{c.Stack, c.MatchHits, telling} {
+	for _, words := range [][]string{c.Stack, c.MatchHits, c.FitReasons, telling} {
 		for i := range words {
 			words[i] = textparse.MaskWords(words[i], post, c.Text())
 		}
@@ -59,6 +60,17 @@ func (c Card) Masked() Card {
 		c.AlsoIn[i].Link = ""
 	}
 	return c
+}
+
+// knownContacts are those that the card has, or had.
+func (c Card) knownContacts() []textparse.Contact {
+	known := []textparse.Contact{{Value: c.Contact}}
+	for _, state := range append([]Revision{{Contacts: c.Contacts}}, c.History...) {
+		for _, contact := range state.Contacts {
+			known = append(known, textparse.Contact(contact))
+		}
+	}
+	return known
 }
 
 // SearchText is what a search looks into.

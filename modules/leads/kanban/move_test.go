@@ -2,6 +2,7 @@ package kanban_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,7 +26,7 @@ func TestUndoTakesBackAMoveAndItsLabel(t *testing.T) {
 	assert.Equal(t, kanban.Taken, x.undo(id))
 
 	var labels [][2]string
-	for _, move := range *moves {
+	for _, move := range slices.Concat(*moves...) {
 		labels = append(labels, [2]string{move.OldLabel, move.Label})
 	}
 	assert.Equal(t, [][2]string{{"", board}, {board, board}, {board, kanban.LabelSpam}, {kanban.LabelSpam, board}}, labels)
@@ -50,7 +51,7 @@ func TestNoCardStaysOnOrReturnsToADeletedBoard(t *testing.T) {
 func TestAHooksErrorUndoesTheMove(t *testing.T) {
 	t.Parallel()
 	x := newTenant(t)
-	x.OnMove.Add(func(context.Context, *postgres.Tx, *postgres.Scope, kanban.Move) error { return assert.AnError })
+	x.OnMove.Add(func(context.Context, *postgres.Tx, *postgres.Scope, []kanban.Move) error { return assert.AnError })
 	_, err := x.Edit(t.Context(), x.scope, x.add("a"), kanban.Edit{Col: kanban.Taken})
 	require.ErrorIs(t, err, assert.AnError)
 	assert.Equal(t, []string{"a"}, x.list(kanban.Filter{Col: kanban.Inbox}))

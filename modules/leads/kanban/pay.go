@@ -50,7 +50,7 @@ type Pricing struct {
 
 // SetBudget gives a card its pay, or none, and what follows from that.
 func (p Pricing) SetBudget(card *Card, budget *Budget) {
-	card.Budget, card.Pay = budget, p.convert(budget, "RUB").Per(Month)
+	card.Budget, card.Pay = budget, p.sortable(budget)
 	card.BudgetPhrase, card.BudgetTax, card.Converted, card.RatesDate, card.RatesBundled = "", "", nil, "", false
 	if p.Shown {
 		card.Converted = p.Convert(budget)
@@ -59,6 +59,9 @@ func (p Pricing) SetBudget(card *Card, budget *Budget) {
 		card.RatesDate, card.RatesBundled = p.Rates.Date, p.Rates.Bundled
 	}
 }
+
+// sortable returns pay as [Card.Pay] has it.
+func (p Pricing) sortable(budget *Budget) float64 { return p.convert(budget, "RUB").Per(Month) }
 
 // Convert returns pay in the tenant's currency, or nil if there is no pay or no rate.
 func (p Pricing) Convert(budget *Budget) *Budget { return p.convert(budget, p.Currency) }

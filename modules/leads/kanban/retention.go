@@ -21,13 +21,14 @@ func (s *Service) Expire(ctx context.Context, scope *postgres.Scope, archiveDays
 			if err != nil {
 				return err
 			}
-			archived = int(moved)
+			archived = len(moved)
+			s.NoteChangedTx(tx, scope, moved)
 		}
 		ids, err := db.New(tx).CardPurgeTrash(ctx, TrashDays, batchSize)
 		if purged = len(ids); err != nil || purged == 0 {
 			return err
 		}
-		return s.OnDelete.Run(ctx, tx, scope, ids)
+		return s.deleted(ctx, tx, scope, ids)
 	})
 	if err != nil {
 		return 0, 0, err

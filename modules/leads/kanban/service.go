@@ -4,19 +4,24 @@
 // [Filer.File] picks a new card's column by the boards' rules, and [Service.AddTx]
 // stores it. The user then lists, searches, moves, corrects and deletes cards, and
 // [Service.Expire] archives and purges the old ones. Other modules join those
-// transactions through the hooks of [Service].
+// transactions through the hooks of [Service]. Each of them also leaves a [Change]
+// in a log, which event streams follow. [Service.Rate] says how well cards suit the user.
 package kanban
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 
 	"github.com/maypok86/otter/v2"
 
+	"sluice/modules/leads/kanban/internal/fit"
+	"sluice/modules/leads/rates"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/postgres"
 )
 
 // The columns that every tenant has. The others are its boards' ids.
@@ -34,20 +39,34 @@ var (
 
 // Service works on cards and boards.
 type Service struct {
-	// OnMove follows a user's move or its undoing.
-	OnMove dbutil.Hooks[Move]
-	// OnCorrect follows a user's correction of a card's fields, with its id.
-	OnCorrect dbutil.Hooks[string]
+	// Preferences reads a tenant's. Changed is called after a commit that logged a [Change]. Set them before serving.
+	Preferences func(context.Context, *postgres.Scope) (Preferences, error)
+	Changed     func(*postgres.Scope)
+
+	// OnMove follows a user's moves or their undoing.
+	OnMove dbutil.Hooks[[]Move]
+	// OnReminderSet follows a change of a card's reminder, with its id, and OnRemind their coming due.
+	OnReminderSet dbutil.Hooks[string]
+	OnRemind      dbutil.Hooks[[]Card]
 	// OnDelete follows every deletion for good, with the cards' ids.
 	OnDelete dbutil.Hooks[[]string]
 	// OnBoardDelete follows the move of a deleted board's cards to the inbox, with its id.
 	OnBoardDelete dbutil.Hooks[string]
 
-	filers *otter.Cache[[sha256.Size]byte, *Filer] // by a hash of the boards
+	filers   *otter.Cache[[sha256.Size]byte, *Filer] // by a hash of the boards
+	profiles *otter.Cache[string, *fit.Profile]      // by their text
 }
 
 // New returns the service.
-func New() *Service { return &Service{filers: newFilerCache()} }
+func New() *Service {
+	return &Service{
+		Preferences: func(context.Context, *postgres.Scope) (Preferences, error) {
+			return Preferences{Pricing: Pricing{Rates: rates.Bundled(), Currency: "RUB"}}, nil
+		},
+		Changed: func(*postgres.Scope) {},
+		filers:  newFilerCache(), profiles: otter.Must(&otter.Options[string, *fit.Profile]{MaximumSize: cachedProfiles}),
+	}
+}
 
 func shortID(prefix string) string {
 	var id [6]byte

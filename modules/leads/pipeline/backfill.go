@@ -56,6 +56,7 @@ func (s *Service) backfillBatch(ctx context.Context, scope *postgres.Scope) (rea
 		if err != nil {
 			return err
 		}
+		s.config.Kanban.NoteChangedTx(tx, scope, ids)
 		q := db.New(tx)
 		if err := q.DedupSetSymbols(ctx, ids, symbols); err != nil {
 			return err

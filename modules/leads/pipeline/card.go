@@ -23,7 +23,7 @@ func (p *pass) makeCard(it *item) {
 		ReceivedAt: min(it.MsgAt.UnixMilli(), it.now.UnixMilli()), CreatedAt: it.now.UnixMilli(),
 		Details: kanban.Details{
 			Stack: reading.Stack[:min(len(reading.Stack), kanban.MaxStack)], Levels: reading.Levels,
-			Channel: it.channel(), Suspect: it.suspect, ForwardedFrom: it.ForwardedFrom,
+			Channel: it.channel(), Suspect: it.suspect, ForwardedFrom: it.ForwardedFrom, ReadByLLM: it.byLLM,
 			Author: it.Author, Link: it.Link, IsVacancy: reading.IsVacancy, IsVacancyKnown: reading.TypeKnown, Closed: it.local.Closed,
 		},
 	}}
@@ -41,6 +41,7 @@ func (p *pass) makeCard(it *item) {
 	if filing.ByRules {
 		it.tally.RulesStored = 1
 	}
+	draft.Prepare()
 	it.card = &draft
 }
 
@@ -97,10 +98,12 @@ func (p *pass) pricing() kanban.Pricing {
 	return kanban.Pricing{Rates: p.rates, Currency: p.settings.TargetCurrency, Shown: p.settings.ConversionOn}
 }
 
-// Pricing says how the tenant sees pay today.
-func (s *Service) Pricing(ctx context.Context, scope *postgres.Scope) (kanban.Pricing, error) {
-	p, err := s.newPass(ctx, scope, nil)
-	return p.pricing(), err
+func (s *Service) preferences(ctx context.Context, scope *postgres.Scope) (_ kanban.Preferences, err error) {
+	var p pass
+	if p.settings, err = s.config.Settings.Get(ctx, scope); err == nil {
+		p.rates, err = s.config.Rates(ctx)
+	}
+	return kanban.Preferences{Profile: p.settings.Profile, Pricing: p.pricing()}, err
 }
 
 // cutText returns as much of a text as a column holds, and the whole if that is more.

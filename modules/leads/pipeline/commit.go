@@ -79,6 +79,7 @@ func (p *pass) commit(ctx context.Context, items []*item) error {
 		if err != nil {
 			return err
 		}
+		p.service.announceStats(tx, p.scope)
 		tally := Tally{Staged: staged}
 		for _, it := range removed {
 			tally.add(it.tally)

@@ -46,10 +46,8 @@ func (p *pass) storeCopies(ctx context.Context, tx *postgres.Tx, items []*item) 
 			copies = append(copies, waited)
 		}
 	}
-	reopened, err := p.service.config.Kanban.AddCopiesTx(ctx, tx, copies)
-	if len(reopened) > 0 {
-		tx.AfterCommit(func() { p.service.watchers.announceChanges(p.scope.ID(), reopened...) })
-	}
+	changed, err := p.service.config.Kanban.AddCopiesTx(ctx, tx, copies)
+	p.service.config.Kanban.NoteChangedTx(tx, p.scope, changed)
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 type BoardDryRun struct {
 	DryRun
 	Matches AffectedPosts `json:"matches" doc:"Every card that the new rules accept."`
+	Takes   int           `json:"takes" doc:"How many of those are in the inbox, where no user has put them, for the board to take."`
 }
 
 // TryRules compares new rules with a board's present ones over a sample of cards,
@@ -48,7 +49,9 @@ func (run *BoardDryRun) compare(matches kanban.Matches, card kanban.Card) {
 	switch {
 	case is:
 		post.MatchHits = newHits
-		run.Matches.add(post)
+		if run.Matches.add(post); card.Col == kanban.Inbox && card.IsUnsorted() {
+			run.Takes++
+		}
 		if !was {
 			run.Gained.add(post)
 		}

@@ -14,7 +14,7 @@ const (
 
 // Funnel says where the last day's posts went. Deleting cards or rejects does not change it.
 type Funnel struct {
-	Total  int64         `json:"total" doc:"Outcomes in this hour and the 24 before it. A returned post has two."`
+	Total  int64         `json:"total" doc:"Outcomes in this hour and the 24 before it. A returned post counts once, with its last."`
 	Cards  int64         `json:"cards"`
 	Stages []FunnelStage `json:"stages" doc:"Every stage, in the order that a post meets them."`
 }

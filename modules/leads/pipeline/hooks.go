@@ -9,14 +9,16 @@ import (
 	"sluice/modules/platform/postgres"
 )
 
-// cardMoved unlearns what the card's old place taught, and teaches the new one.
-func (s *Service) cardMoved(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, move kanban.Move) error {
+// cardsMoved unlearns what each card's old place taught, and teaches the new one.
+func (s *Service) cardsMoved(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, moves []kanban.Move) error {
 	var lessons []bayes.Lesson
-	if move.OldLabel != move.Label && move.OldLabel != "" {
-		lessons = append(lessons, bayes.Lesson{Text: move.Card.SourceMsg, Label: move.OldLabel, Weight: -userWeight})
-	}
-	if move.OldLabel != move.Label && move.Label != "" {
-		lessons = append(lessons, bayes.Lesson{Text: move.Card.SourceMsg, Label: move.Label, Weight: userWeight})
+	for _, move := range moves {
+		if move.OldLabel != move.Label && move.OldLabel != "" {
+			lessons = append(lessons, bayes.Lesson{Text: move.Text, Label: move.OldLabel, Weight: -userWeight})
+		}
+		if move.OldLabel != move.Label && move.Label != "" {
+			lessons = append(lessons, bayes.Lesson{Text: move.Text, Label: move.Label, Weight: userWeight})
+		}
 	}
 	s.scheduleStorageTick(ctx, tx, scope)
 	return s.config.Learner.TeachTx(ctx, tx, lessons)

@@ -57,6 +57,8 @@ type Post struct {
 	Channel kanban.Channel
 	// KeepOld exempts the post from the stale check, even if it is waiting already.
 	KeepOld bool
+	// Force takes the post past every filter, as if it had been returned from the rejects.
+	Force bool
 	// SourceID, Author and Link are carried to the card or the reject. A link that is not http(s) or tg is dropped.
 	SourceID, Author, Link string
 	// ForwardedFrom is the channel that the post was forwarded from: its @handle, or else its title.
@@ -115,6 +117,7 @@ func (s *Service) insertPosts(ctx context.Context, tx *postgres.Tx, scope *postg
 	}
 	postgres.Collect(tx, db.New(tx).QueueItemInsert(ctx, []db.QueueItemInsertParams{rows}), &insert.queued)
 	s.schedulePump(ctx, tx, scope)
+	s.announceStats(tx, scope)
 	tx.AfterCommit(func() { s.growBacklog(scope, len(insert.queued)) })
 	return insert, nil
 }
@@ -167,6 +170,7 @@ func addPost(rows *db.QueueItemInsertParams, id string, post Post) {
 	rows.DialogIds, rows.MsgIds = append(rows.DialogIds, post.DialogID), append(rows.MsgIds, dbutil.NullableText(post.MsgID))
 	rows.ChannelNames, rows.ChannelHandles = append(rows.ChannelNames, post.Channel.Name), append(rows.ChannelHandles, post.Channel.Handle)
 	rows.ChannelHues, rows.KeepOlds = append(rows.ChannelHues, post.Channel.Hue), append(rows.KeepOlds, post.KeepOld)
+	rows.Forces = append(rows.Forces, post.Force)
 	rows.MsgAts, rows.SourceIds = append(rows.MsgAts, cmp.Or(post.MsgAt, time.Unix(0, 0))), append(rows.SourceIds, post.SourceID)
 	rows.Authors, rows.Links = append(rows.Authors, post.Author), append(rows.Links, post.Link)
 	rows.Lineages, rows.ForwardedFroms = append(rows.Lineages, string(post.Lineage)), append(rows.ForwardedFroms, post.ForwardedFrom)

@@ -56,8 +56,9 @@ func (s *Service) Preview(ctx context.Context, scope *postgres.Scope, text, auth
 	if len(preview.Cards) == 0 {
 		preview.Verdict, preview.PreviewOutcome, preview.Cards = "reject", preview.Rejects[0], refused
 	}
+	err = s.config.Kanban.Rate(ctx, scope, preview.Cards)
 	preview.Card = preview.Cards[0]
-	return preview, nil
+	return preview, err
 }
 
 func (p *pass) previewOf(ctx context.Context, it *item) (outcome PreviewOutcome) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline/internal/db"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/jobs"
@@ -53,14 +54,22 @@ func (t *Tally) add(more Tally) {
 
 // TickReport is what a tick did.
 type TickReport struct {
-	Storage  Tidied `json:"storage"`
-	Pipeline Tally  `json:"pipeline"`
-	Queue    int64  `json:"queue" doc:"Posts still waiting."`
+	Storage   Tidied        `json:"storage"`
+	Reminders []kanban.Card `json:"reminders" doc:"The cards whose reminders this tick found due."`
+	Pipeline  Tally         `json:"pipeline"`
+	Queue     int64         `json:"queue" doc:"Posts still waiting."`
 }
 
 // Tick runs the storage tick, and then one small pass. If the tenant is being
 // pumped it waits for its turn, and after a few seconds leaves the pass to that pump.
 func (s *Service) Tick(ctx context.Context, scope *postgres.Scope) (report TickReport, err error) {
+	due, err := s.config.Kanban.Remind(ctx, scope)
+	if report.Reminders = dbutil.NotNil(due); err == nil {
+		err = s.config.Kanban.Rate(ctx, scope, due)
+	}
+	if err != nil {
+		return report, err
+	}
 	if report.Storage, _, err = s.expire(ctx, scope, dbutil.BulkTimeout); err != nil {
 		return report, err
 	}

@@ -20,6 +20,8 @@ import (
 const (
 	maxReasonLength  = 500
 	maxKeywordLength = 200
+	// undoMinutes is how long a deleted reject can be restored.
+	undoMinutes = 10
 )
 
 var (
@@ -29,7 +31,8 @@ var (
 	errStillDuplicate = fault.Translated(fault.Invalid, "duplicate", i18n.T(
 		"Повтор: карточка с таким текстом уже есть в системе — возвращать нечего",
 		"Duplicate: a card with this text is already in the system, so there is nothing to return"))
-	errNoText = fault.Translated(fault.Invalid, "empty_text", i18n.T("В записи нет текста сообщения", "The record has no message text"))
+	errGoneForGood = fault.Translated(fault.NotFound, "not_found", i18n.T("Не отменено: запись уже удалена навсегда", "Not undone: the record is gone for good"))
+	errNoText      = fault.Translated(fault.Invalid, "empty_text", i18n.T("В записи нет текста сообщения", "The record has no message text"))
 )
 
 // storeRejects writes the items' rejects.
@@ -84,11 +87,15 @@ func (s *Service) Return(ctx context.Context, scope *postgres.Scope, id, reason 
 			return err
 		}
 		s.schedulePump(ctx, tx, scope)
+		s.announceStats(tx, scope)
 		switch reject.Stage {
 		case stageSpamModel, stageSpamAI, stageFilterAI:
-			return s.config.Learner.TeachTx(ctx, tx, []bayes.Lesson{{Text: reject.Text, Label: bayes.LabelSpam, Weight: -userWeight}})
+			if err := s.config.Learner.TeachTx(ctx, tx, []bayes.Lesson{{Text: reject.Text, Label: bayes.LabelSpam, Weight: -userWeight}}); err != nil {
+				return err
+			}
 		}
-		return nil
+		// The funnel counts the post again with its next outcome. The counts are locked after the model, as in the pump.
+		return q.OutcomeTakeBack(ctx, reject.RejectedAt.Truncate(time.Hour), reject.Stage)
 	})
 	return returnedAt, err
 }
@@ -117,14 +124,32 @@ func lockReturnable(ctx context.Context, q *db.Queries, id string) (db.RejectLoc
 	return reject, nil
 }
 
-// DeleteReject deletes a reject, if it is there.
+// DeleteReject deletes a reject, if it is there. [Service.RestoreReject] brings it back for a few minutes.
 func (s *Service) DeleteReject(ctx context.Context, scope *postgres.Scope, id string) error {
-	return scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error { return db.New(tx).RejectDelete(ctx, id) })
+	return scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		s.announceStats(tx, scope)
+		s.scheduleStorageTick(ctx, tx, scope)
+		return db.New(tx).RejectDelete(ctx, id)
+	})
 }
 
-// ClearRejects deletes every reject, and returns their number.
-func (s *Service) ClearRejects(ctx context.Context, scope *postgres.Scope) (cleared int64, err error) {
+// RestoreReject undoes a reject's deletion.
+func (s *Service) RestoreReject(ctx context.Context, scope *postgres.Scope, id string) error {
+	return scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		s.announceStats(tx, scope)
+		return dbutil.OrAbsent(dbutil.Affected(db.New(tx).RejectRestore(ctx, id, undoMinutes)), errGoneForGood)
+	})
+}
+
+// ClearRejects deletes for good the rejects made before a time, and returns their number.
+func (s *Service) ClearRejects(ctx context.Context, scope *postgres.Scope, before time.Time) (cleared int64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, dbutil.BulkTimeout)
 	defer cancel()
-	return dbutil.Value(ctx, scope.Write, func(ctx context.Context, tx *postgres.Tx) (int64, error) { return db.New(tx).RejectClear(ctx) })
+	return dbutil.Value(ctx, scope.Write, func(ctx context.Context, tx *postgres.Tx) (int64, error) {
+		s.announceStats(tx, scope)
+		if err := db.New(tx).RejectForgetDeleted(ctx, 0); err != nil {
+			return 0, err
+		}
+		return db.New(tx).RejectClear(ctx, before)
+	})
 }

@@ -28,6 +28,7 @@ func (s *Service) RemoveSourceTx(ctx context.Context, tx *postgres.Tx, scope *po
 	if removed.Rejects, err = q.RejectDeleteOfSource(ctx, sourceID); err != nil {
 		return removed, err
 	}
+	s.announceStats(tx, scope)
 	tx.AfterCommit(func() { s.backlogs.Delete(scope.ID()) })
 	removed.Cards, removed.Kept, err = s.config.Kanban.DeleteOfSourceTx(ctx, tx, scope, sourceID, livePrefix)
 	return removed, err

@@ -88,7 +88,7 @@ func (p *pass) storeRevisions(ctx context.Context, tx *postgres.Tx, items []*ite
 		}
 		return changed
 	})
-	tx.AfterCommit(func() { p.service.watchers.announceChanges(p.scope.ID(), changed...) })
+	p.service.config.Kanban.NoteChangedTx(tx, p.scope, changed)
 	return err
 }
 

@@ -87,9 +87,9 @@ func TestARepostLeavesAloneWhatTheUserCorrected(t *testing.T) {
 	t.Parallel()
 	x := newTenant(t)
 	x.process(florist(60_000, "@pion_hr"))
-	pricing, err := x.Pricing(t.Context(), x.scope)
+	preferences, err := x.preferences(t.Context(), x.scope)
 	require.NoError(t, err)
-	_, err = x.config.Kanban.Edit(t.Context(), x.scope, x.cards()[0].ID, kanban.Edit{Pricing: pricing, Corrections: kanban.Corrections{
+	_, err = x.config.Kanban.Edit(t.Context(), x.scope, x.cards()[0].ID, kanban.Edit{Pricing: preferences.Pricing, Corrections: kanban.Corrections{
 		"budget": []byte(`{"to":65000,"cur":"RUB"}`), "closed": []byte(`false`), "company": []byte(`null`),
 	}})
 	require.NoError(t, err)

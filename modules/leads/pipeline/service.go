@@ -73,11 +73,12 @@ func New(config Config) *Service {
 	}
 	config.Jobs.Register(jobStorage, s.storageTick)
 	config.Jobs.Register(jobBackfill, s.backfill)
-	config.Kanban.OnCorrect.Add(func(_ context.Context, tx *postgres.Tx, scope *postgres.Scope, id string) error {
-		tx.AfterCommit(func() { s.watchers.announceChanges(scope.ID(), id) })
-		return nil
+	config.Kanban.Preferences = s.preferences
+	config.Kanban.Changed = func(scope *postgres.Scope) { s.watchers.announce(scope.ID(), notice{}) }
+	config.Kanban.OnReminderSet.Add(func(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, _ string) error {
+		return s.scheduleReminders(ctx, tx, scope)
 	})
-	config.Kanban.OnMove.Add(s.cardMoved)
+	config.Kanban.OnMove.Add(s.cardsMoved)
 	config.Kanban.OnDelete.Add(cardsDeleted)
 	config.Kanban.OnBoardDelete.Add(s.boardDeleted)
 	config.Settings.OnChange.Add(func(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, _ settings.Changes) error {

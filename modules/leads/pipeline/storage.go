@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline/internal/db"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/jobs"
@@ -15,6 +16,8 @@ const (
 
 	storageInterval = time.Minute
 	purgeBatch      = 1000
+	// reminderDelay gathers the reminders of about one moment into one run.
+	reminderDelay = 5 * time.Second
 )
 
 // Tidied counts what a storage tick did.
@@ -28,9 +31,36 @@ func (s *Service) scheduleStorageTick(ctx context.Context, tx *postgres.Tx, scop
 	s.config.Jobs.ScheduleTx(ctx, tx, scope.ID(), jobStorage, storageInterval)
 }
 
-// storageTick is the background job. It runs each minute for a tenant that has
-// had posts in the last hour or so, and for an idle one only when something expires.
+func (s *Service) scheduleReminders(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope) error {
+	wait, ever, err := kanban.NextReminder(ctx, tx)
+	if ever {
+		s.config.Jobs.ScheduleTx(ctx, tx, scope.ID(), jobStorage, wait+reminderDelay)
+	}
+	return err
+}
+
+// storageTick is the background job. It runs each minute for a tenant that has had posts
+// in the last hour or so, and for an idle one only when something expires or a reminder is due.
 func (s *Service) storageTick(ctx context.Context, scope *postgres.Scope) (time.Duration, error) {
+	if _, err := s.config.Kanban.Remind(ctx, scope); err != nil {
+		return 0, err
+	}
+	again, err := s.tidy(ctx, scope)
+	if err != nil {
+		return again, err
+	}
+	err = scope.Read(ctx, func(ctx context.Context, conn postgres.Conn) error {
+		wait, ever, err := kanban.NextReminder(ctx, conn)
+		if ever {
+			again = min(again, wait+reminderDelay)
+		}
+		return err
+	})
+	return again, err
+}
+
+// tidy returns how soon it has more to do.
+func (s *Service) tidy(ctx context.Context, scope *postgres.Scope) (time.Duration, error) {
 	_, finished, err := s.expire(ctx, scope, jobs.TimeSlice)
 	if err != nil || !finished {
 		return 0, err
@@ -40,12 +70,19 @@ func (s *Service) storageTick(ctx context.Context, scope *postgres.Scope) (time.
 		return 0, err
 	}
 	var (
-		recent  []db.OutcomeSumRow
-		seconds []float64
+		recent   []db.OutcomeSumRow
+		seconds  []float64
+		undoable bool
 	)
 	err = scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) (err error) {
 		q := db.New(tx)
 		if err := q.OutcomePurge(ctx, funnelHours); err != nil {
+			return err
+		}
+		if err := q.RejectForgetDeleted(ctx, undoMinutes); err != nil {
+			return err
+		}
+		if undoable, err = q.RejectAnyDeleted(ctx); err != nil {
 			return err
 		}
 		if recent, err = q.OutcomeSum(ctx, 1); err == nil {
@@ -53,7 +90,7 @@ func (s *Service) storageTick(ctx context.Context, scope *postgres.Scope) (time.
 		}
 		return err
 	})
-	if err != nil || len(recent) > 0 {
+	if err != nil || len(recent) > 0 || undoable {
 		return storageInterval, err
 	}
 

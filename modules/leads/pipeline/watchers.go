@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/google/uuid"
@@ -15,36 +14,31 @@ import (
 const (
 	topicEvents = "events"
 
-	maxWatchers    = 200 // for a tenant, on a node
-	pendingToasts  = 16
-	pendingChanges = 1000
+	maxWatchers   = 200 // for a tenant, on a node
+	pendingToasts = 16
 )
 
 var errTooManyWatchers = fault.Translated(fault.Throttled, "too_many_streams",
 	i18n.T("Открыто уже %d потоков событий", "%d event streams are open already").With(maxWatchers))
 
-// notice is a toast's kind and its number, or the id of a changed card. The zero value says that there are new cards.
-type notice struct {
-	toast, count int
-	card         string
-}
+// notice is a toast's kind and its number, or statsChanged. The zero value says that cards or boards are new or have changed.
+type notice struct{ kind, count int }
 
 // watcher is one event stream. It holds no cards: told that there are some, it reads them at its own pace.
 type watcher struct {
-	cards   chan struct{}
-	toasts  chan notice
-	changed chan string // cards' ids
+	cards, stats chan struct{}
+	toasts       chan notice
 }
 
 // tell never waits: a reader that is far behind can do without.
 func (w *watcher) tell(n notice) {
-	switch {
-	case n.card != "":
-		offer(w.changed, n.card)
-	case n.toast != 0:
-		offer(w.toasts, n)
-	default:
+	switch n.kind {
+	case 0:
 		offer(w.cards, struct{}{})
+	case statsChanged:
+		offer(w.stats, struct{}{})
+	default:
+		offer(w.toasts, n)
 	}
 }
 
@@ -81,7 +75,7 @@ func (ws *watchers) add(tenant uuid.UUID) (*watcher, error) {
 	if ws.byTenant[tenant] == nil {
 		ws.byTenant[tenant] = map[*watcher]bool{}
 	}
-	w := &watcher{cards: make(chan struct{}, 1), toasts: make(chan notice, pendingToasts), changed: make(chan string, pendingChanges)}
+	w := &watcher{cards: make(chan struct{}, 1), stats: make(chan struct{}, 1), toasts: make(chan notice, pendingToasts)}
 	ws.byTenant[tenant][w] = true
 	return w, nil
 }
@@ -97,18 +91,18 @@ func (ws *watchers) remove(tenant uuid.UUID, w *watcher) {
 // announce tells the tenant's watchers on every node. Call it after the commit.
 func (ws *watchers) announce(tenant uuid.UUID, n notice) {
 	ws.tell(tenant, n)
-	ws.bus.Publish(topicEvents, fmt.Sprintf("%d/%d/%s/%s", n.toast, n.count, tenant, n.card))
+	ws.bus.Publish(topicEvents, fmt.Sprintf("%d/%d/%s", n.kind, n.count, tenant))
 }
 
-func (ws *watchers) announceChanges(tenant uuid.UUID, cardIDs ...string) {
-	for _, id := range cardIDs {
-		ws.announce(tenant, notice{card: id})
-	}
+// announceStats tells the watchers, after tx, that the queue or the rejects have changed.
+func (s *Service) announceStats(tx *postgres.Tx, scope *postgres.Scope) {
+	tx.AfterCommit(func() { s.watchers.announce(scope.ID(), notice{kind: statsChanged}) })
 }
 
 func (ws *watchers) announceExpired(tenant uuid.UUID, done Tidied) {
 	for _, n := range []notice{
-		{toast: toastArchived, count: done.Archived}, {toast: toastTrashPurged, count: done.PurgedTrash}, {toast: toastRejectsPurged, count: done.PurgedRejected},
+		{kind: toastArchived, count: done.Archived}, {kind: toastTrashPurged, count: done.PurgedTrash}, {kind: toastRejectsPurged, count: done.PurgedRejected},
+		{kind: statsChanged, count: done.PurgedRejected},
 	} {
 		if n.count > 0 {
 			ws.announce(tenant, n)
@@ -122,10 +116,9 @@ func (ws *watchers) receive(key string) {
 		n  notice
 		id string
 	)
-	if _, err := fmt.Sscanf(key, "%d/%d/%s", &n.toast, &n.count, &id); err != nil {
+	if _, err := fmt.Sscanf(key, "%d/%d/%s", &n.kind, &n.count, &id); err != nil {
 		return
 	}
-	id, n.card, _ = strings.Cut(id, "/")
 	if tenant, err := uuid.Parse(id); err == nil {
 		ws.tell(tenant, n)
 	}

@@ -22,6 +22,6 @@ func (s *Service) WithdrawTx(ctx context.Context, tx *postgres.Tx, scope *postgr
 		return nil
 	}
 	changed, err := s.config.Kanban.DeleteMessagesTx(ctx, tx, dialogID, ids)
-	tx.AfterCommit(func() { s.watchers.announceChanges(scope.ID(), changed...) })
+	s.config.Kanban.NoteChangedTx(tx, scope, changed)
 	return err
 }

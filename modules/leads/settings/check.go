@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sluice/modules/leads/textparse"
 	"sluice/modules/platform/fault"
@@ -12,8 +13,11 @@ import (
 )
 
 const (
-	maxPhrases      = 500
-	maxPhraseLength = 200
+	maxPhrases        = 500
+	maxPhraseLength   = 200
+	maxProfileLength  = 40_000
+	maxTemplates      = 20
+	maxTemplateLength = 4000
 )
 
 // Changes are new values of some settings, by their JSON names.
@@ -41,6 +45,15 @@ func (s *Service) rules() map[string]rule {
 			err := json.Unmarshal(raw, &amount)
 			return amount, err == nil && (amount == nil || *amount >= 0)
 		}},
+		"profile": typed(i18n.T("текст до %d символов", "a text of up to %d characters").With(maxProfileLength), func(text string) (string, bool) {
+			return text, utf8.RuneCountInString(text) <= maxProfileLength
+		}),
+		"replyTemplates": typed(i18n.T("не более %d шаблонов, у каждого название и текст до %d символов", "up to %d templates, each with a name and a text of up to %d characters").
+			With(maxTemplates, maxTemplateLength), func(given []ReplyTemplate) ([]ReplyTemplate, bool) {
+			return given, len(given) <= maxTemplates && !slices.ContainsFunc(given, func(t ReplyTemplate) bool {
+				return !isFilled(t.Name, maxPhraseLength) || !isFilled(t.Text, maxTemplateLength)
+			})
+		}),
 		"minLen":           between(0, 6000),
 		"archiveAfterDays": between(1, 36500),
 		"rejectDays":       between(1, 36500),
@@ -74,6 +87,10 @@ func typed[T any](wants i18n.Text, normalize func(T) (T, bool)) rule {
 		}
 		return normalize(*value)
 	}}
+}
+
+func isFilled(text string, most int) bool {
+	return strings.TrimSpace(text) != "" && utf8.RuneCountInString(text) <= most
 }
 
 func between(least, most int) rule {

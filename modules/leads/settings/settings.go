@@ -14,28 +14,36 @@ import (
 
 // Settings are all of a tenant's settings.
 type Settings struct {
-	StopPhrases         []string `json:"stopPhrases" doc:"A post that has one of these is rejected."`
-	MinLen              int      `json:"minLen" doc:"A post of fewer characters is rejected."`
-	BlockResumes        bool     `json:"blockResumes"`
-	OffersOnly          bool     `json:"offersOnly" doc:"Reject adverts, vendors' posts, news, chat and closed jobs."`
-	BlockedAuthors      []string `json:"blockedAuthors" doc:"Each a handle or a whole name."`
-	MinBudget           *float64 `json:"minBudget" doc:"Reject pay below this, a month in the target currency. A post that names no pay passes."`
-	WantedType          string   `json:"wantedType" enum:"both,hire,order"`
-	BudgetRequiredHire  bool     `json:"budgetRequiredHire" doc:"Reject vacancies that name no amount."`
-	BudgetRequiredOrder bool     `json:"budgetRequiredOrder" doc:"Reject orders that name no amount."`
-	SimilarDedup        bool     `json:"similarDedup"`
-	AIEnabled           bool     `json:"aiEnabled"`
-	AIFilterEnabled     bool     `json:"aiFilterEnabled"`
-	MLEnabled           bool     `json:"mlEnabled"`
-	DomainKeywords      []string `json:"domainKeywords" doc:"The user's field of work, given to the AI."`
-	HireMarkers         []string `json:"hireMarkers" doc:"Words that tell a vacancy from an order."`
-	ResumeMarkers       []string `json:"resumeMarkers"`
-	LevelTerms          []string `json:"levelTerms"`
-	ConversionOn        bool     `json:"conversionOn"`
-	TargetCurrency      string   `json:"targetCurrency"`
-	AutoArchive         bool     `json:"autoArchive"`
-	ArchiveAfterDays    int      `json:"archiveAfterDays"`
-	RejectDays          int      `json:"rejectDays" doc:"How long a reject is kept."`
+	StopPhrases         []string        `json:"stopPhrases" doc:"A post that has one of these is rejected."`
+	MinLen              int             `json:"minLen" doc:"A post of fewer characters is rejected."`
+	BlockResumes        bool            `json:"blockResumes"`
+	OffersOnly          bool            `json:"offersOnly" doc:"Reject adverts, vendors' posts, news, chat and closed jobs."`
+	BlockedAuthors      []string        `json:"blockedAuthors" doc:"Each a handle or a whole name."`
+	MinBudget           *float64        `json:"minBudget" doc:"Reject pay below this, a month in the target currency. A post that names no pay passes."`
+	WantedType          string          `json:"wantedType" enum:"both,hire,order"`
+	BudgetRequiredHire  bool            `json:"budgetRequiredHire" doc:"Reject vacancies that name no amount."`
+	BudgetRequiredOrder bool            `json:"budgetRequiredOrder" doc:"Reject orders that name no amount."`
+	SimilarDedup        bool            `json:"similarDedup"`
+	AIEnabled           bool            `json:"aiEnabled"`
+	AIFilterEnabled     bool            `json:"aiFilterEnabled"`
+	MLEnabled           bool            `json:"mlEnabled"`
+	DomainKeywords      []string        `json:"domainKeywords" doc:"The user's field of work, given to the AI."`
+	HireMarkers         []string        `json:"hireMarkers" doc:"Words that tell a vacancy from an order."`
+	ResumeMarkers       []string        `json:"resumeMarkers"`
+	LevelTerms          []string        `json:"levelTerms"`
+	ConversionOn        bool            `json:"conversionOn"`
+	TargetCurrency      string          `json:"targetCurrency"`
+	AutoArchive         bool            `json:"autoArchive"`
+	ArchiveAfterDays    int             `json:"archiveAfterDays"`
+	RejectDays          int             `json:"rejectDays" doc:"How long a reject is kept."`
+	Profile             string          `json:"profile" doc:"What the user does and wants, in their words. It orders cards by fit, and rejects none."`
+	ReplyTemplates      []ReplyTemplate `json:"replyTemplates"`
+}
+
+// ReplyTemplate is an answer to a post, with blanks for a card's fields.
+type ReplyTemplate struct {
+	Name string `json:"name"`
+	Text string `json:"text" doc:"The web app fills in {title}, {company}, {stack}, {pay}, {channel} and {link}."`
 }
 
 // Service reads and changes settings.
@@ -52,7 +60,7 @@ func New(currencies []string) *Service { return &Service{currencies: currencies}
 func (s *Service) defaults() Settings {
 	return Settings{
 		StopPhrases: []string{}, MinLen: 24, BlockResumes: true, WantedType: "both", SimilarDedup: true,
-		OffersOnly: true, BlockedAuthors: []string{},
+		OffersOnly: true, BlockedAuthors: []string{}, ReplyTemplates: []ReplyTemplate{},
 		AIEnabled: true, AIFilterEnabled: true, MLEnabled: true, DomainKeywords: []string{},
 		HireMarkers: textparse.DefaultHireMarkers(), ResumeMarkers: textparse.DefaultResumeMarkers(), LevelTerms: textparse.DefaultLevelTerms(),
 		ConversionOn: true, TargetCurrency: "RUB", AutoArchive: true, ArchiveAfterDays: 14, RejectDays: 3,

@@ -1,9 +1,10 @@
 -- An empty id stands for every alert.
 -- name: AlertList :many
-SELECT sqlc.embed(a), d.waiting, coalesce(d.oldest, now())::timestamptz AS oldest,
+SELECT sqlc.embed(a), d.waiting, d.reminders, coalesce(d.oldest, now())::timestamptz AS oldest,
     greatest(p."NotBefore", now())::timestamptz AS not_before, now()::timestamptz AS now
 FROM tenant."Alerts" a
-CROSS JOIN LATERAL (SELECT count(*) AS waiting, min("CreatedAt") AS oldest FROM tenant."AlertDeliveries" WHERE "AlertId" = a."Id") d
+CROSS JOIN LATERAL (SELECT count(*) AS waiting, count(*) FILTER (WHERE "Reminder") AS reminders, min("CreatedAt") AS oldest
+    FROM tenant."AlertDeliveries" WHERE "AlertId" = a."Id") d
 LEFT JOIN tenant."AlertPaces" p ON p."Destination" = a."Destination"
 WHERE @id::text = '' OR a."Id" = @id::text
 ORDER BY a."CreatedAt";
@@ -16,6 +17,12 @@ SELECT * FROM tenant."Alerts" WHERE "Id" = @id FOR UPDATE;
 
 -- name: AlertCount :one
 SELECT count(*) FROM tenant."Alerts";
+
+-- name: AlertCountByColumn :many
+SELECT "Col", count(*) FROM tenant."Alerts" GROUP BY "Col";
+
+-- name: AlertListColumns :many
+SELECT DISTINCT "Col" FROM tenant."Alerts" WHERE "Enabled";
 
 -- name: AlertUpsert :exec
 INSERT INTO tenant."Alerts" ("Id", "Col", "Kind", "Enabled", "Address", "Destination", "Schedule", "Language")

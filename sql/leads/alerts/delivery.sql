@@ -1,18 +1,18 @@
 -- The lock keeps an alert from being deleted or switched off between the join and the commit.
 -- name: DeliveryInsert :execrows
-INSERT INTO tenant."AlertDeliveries" ("AlertId", "CardId")
-SELECT a."Id", c.id
+INSERT INTO tenant."AlertDeliveries" ("AlertId", "CardId", "Reminder")
+SELECT a."Id", c.id, @reminder::boolean
 FROM (SELECT unnest(@card_ids::text[]) AS id, unnest(@cols::text[]) AS col, generate_subscripts(@cols::text[], 1) AS place) c
 JOIN (SELECT "Id", "Col" FROM tenant."Alerts" WHERE "Enabled" FOR KEY SHARE) a ON a."Col" = c.col
 ORDER BY c.place;
 
 -- A card that was refused goes behind the others, so that it holds up none.
 -- name: DeliveryNext :many
-SELECT "Id", "CardId", "CreatedAt" FROM tenant."AlertDeliveries" WHERE "AlertId" = @alert_id AND "CreatedAt" <= @cutoff
+SELECT "Id", "CardId", "CreatedAt", "Reminder" FROM tenant."AlertDeliveries" WHERE "AlertId" = @alert_id AND ("CreatedAt" <= @cutoff OR "Reminder")
 ORDER BY "Refusals", "Id" LIMIT @max_rows::int;
 
 -- name: DeliveryIDs :many
-SELECT "Id" FROM tenant."AlertDeliveries" WHERE "AlertId" = @alert_id AND "CreatedAt" <= @cutoff;
+SELECT "Id" FROM tenant."AlertDeliveries" WHERE "AlertId" = @alert_id AND "CreatedAt" <= @cutoff AND NOT "Reminder";
 
 -- name: DeliveryDelete :exec
 DELETE FROM tenant."AlertDeliveries" WHERE "Id" = ANY(@ids::bigint[]);

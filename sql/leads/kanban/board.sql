@@ -8,6 +8,9 @@ SELECT * FROM tenant."Boards" WHERE "Id" = @id FOR NO KEY UPDATE;
 -- name: BoardHold :many
 SELECT "Id" FROM tenant."Boards" WHERE "Id" = ANY(@ids::text[]) FOR KEY SHARE;
 
+-- name: BoardHoldAll :many
+SELECT "Id" FROM tenant."Boards" FOR KEY SHARE;
+
 -- name: BoardTally :one
 SELECT count(*) AS boards, coalesce(max("Position") + 1, 0)::int AS next_position FROM tenant."Boards";
 

@@ -1,5 +1,5 @@
 -- The lock passes over a card that is deleted meanwhile, where the foreign key would fail.
--- name: CopyAdd :exec
+-- name: CopyAdd :many
 INSERT INTO tenant."CardCopies" ("CardId", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Link")
 SELECT n.card, n.dialog, n.name, n.handle, n.hue, n.link
 FROM (SELECT unnest(@card_ids::text[]) AS card, unnest(@dialog_ids::text[]) AS dialog, unnest(@names::text[]) AS name,
@@ -7,7 +7,8 @@ FROM (SELECT unnest(@card_ids::text[]) AS card, unnest(@dialog_ids::text[]) AS d
 JOIN tenant."Cards" c ON c."Id" = n.card
 WHERE (c."SourceDialogId", coalesce(c."Details" #>> '{ch,name}', '')) <> (n.dialog, n.name)
 FOR KEY SHARE OF c
-ON CONFLICT DO NOTHING;
+ON CONFLICT DO NOTHING
+RETURNING "CardId";
 
 -- A chat stays among a card's copies if another source has brought the post from it too.
 -- name: CopyDeleteOfSource :exec

@@ -1,10 +1,11 @@
--- name: CardArchiveOld :execrows
-UPDATE tenant."Cards" SET "Col" = 'archive', "PrevCol" = 'inbox', "PrevLabel" = "Label", "MovedAt" = now()
+-- name: CardArchiveOld :many
+UPDATE tenant."Cards" SET "Col" = 'archive', "PrevCol" = 'inbox', "PrevLabel" = "Label", "Moves" = '[]', "MoveId" = NULL, "MovedAt" = now()
 WHERE "Id" = ANY(ARRAY(
     SELECT c."Id" FROM tenant."Cards" c
     WHERE c."Col" = 'inbox' AND c."ReceivedAt" < now() - make_interval(days => @days::int)
         AND (c."KeptAt" IS NULL OR c."KeptAt" < now() - make_interval(days => @days::int))
-    LIMIT @batch::int FOR UPDATE SKIP LOCKED));
+    LIMIT @batch::int FOR UPDATE SKIP LOCKED))
+RETURNING "Id";
 
 -- name: CardPurgeTrash :many
 DELETE FROM tenant."Cards"

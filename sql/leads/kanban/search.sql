@@ -12,6 +12,13 @@ ORDER BY "ReceivedAt" DESC, "Seq" DESC OFFSET @skip::int LIMIT @max_rows::int;
 SELECT "Id" FROM tenant."Cards" WHERE @col::text = '' OR "Col" = @col::text
 ORDER BY "Pay" DESC, "ReceivedAt" DESC, "Seq" DESC OFFSET @skip::int LIMIT @max_rows::int;
 
+-- The terms are tested by the caller. Unless everything is set, only the ids are looked at.
+-- name: CardListFiltered :many
+SELECT "Id", "Pay", "ReceivedAt", "Seq", (CASE WHEN @with_terms::boolean THEN "Terms" END)::bytea AS terms FROM tenant."Cards"
+WHERE (@col::text = '' OR "Col" = @col::text) AND (@everything::boolean OR "Id" = ANY(@ids::text[])) AND "Pay" >= @min_pay::float8
+    AND (NOT @unseen::boolean OR NOT "Seen") AND (@assignee::text = '' OR lower("Assignee") = lower(@assignee::text))
+    AND (NOT @due::boolean OR "RemindAt" IS NOT NULL AND "Reminded" AND "Col" <> 'trash');
+
 -- name: CardListMatching :one
 WITH hits AS MATERIALIZED (
     SELECT c."Id", c."Pay", c."ReceivedAt", c."Seq" FROM tenant."Cards" c

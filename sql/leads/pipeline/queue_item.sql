@@ -1,14 +1,14 @@
 -- An empty msg_id is none, and a msg_at of 'epoch' is now.
 -- name: QueueItemInsert :batchmany
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "KeepOld", "SourceId", "Author", "Link", "ForwardedFrom", "Lineage", "FullText")
+    "KeepOld", "SourceId", "Author", "Link", "ForwardedFrom", "Lineage", "FullText", "Force")
 SELECT id, dialog_id, channel_name, channel_handle, channel_hue, body, nullif(msg_id, '')::bigint, coalesce(nullif(msg_at, 'epoch'), now()),
-    keep_old, source_id, author, link, forwarded_from, lineage, full_text
+    keep_old, source_id, author, link, forwarded_from, lineage, full_text, forced
 FROM (SELECT unnest(@ids::text[]) AS id, unnest(@dialog_ids::text[]) AS dialog_id, unnest(@channel_names::text[]) AS channel_name,
     unnest(@channel_handles::text[]) AS channel_handle, unnest(@channel_hues::text[]) AS channel_hue, unnest(@texts::text[]) AS body,
     unnest(@msg_ids::text[]) AS msg_id, unnest(@msg_ats::timestamptz[]) AS msg_at, unnest(@keep_olds::boolean[]) AS keep_old,
     unnest(@source_ids::text[]) AS source_id, unnest(@authors::text[]) AS author, unnest(@links::text[]) AS link, unnest(@forwarded_froms::text[]) AS forwarded_from,
-    unnest(@lineages::text[]) AS lineage, unnest(@full_texts::text[]) AS full_text) posts
+    unnest(@lineages::text[]) AS lineage, unnest(@full_texts::text[]) AS full_text, unnest(@forces::boolean[]) AS forced) posts
 ON CONFLICT ("DialogId", "MsgId") DO NOTHING
 RETURNING "Id";
 

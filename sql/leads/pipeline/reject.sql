@@ -22,20 +22,41 @@ SELECT "Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", 
 FROM tenant."RejectedItems" WHERE "Id" = ANY(@ids::text[]);
 
 -- name: RejectLock :one
-SELECT "Text", "FullText", "Stage", "Returned" FROM tenant."RejectedItems" WHERE "Id" = @id FOR UPDATE;
+SELECT "Text", "FullText", "Stage", "Returned", "RejectedAt" FROM tenant."RejectedItems" WHERE "Id" = @id FOR UPDATE;
 
 -- name: RejectMarkReturned :one
 UPDATE tenant."RejectedItems" SET "Returned" = true, "ReturnedAt" = now(), "ReturnReason" = @reason WHERE "Id" = @id
 RETURNING now()::timestamptz;
 
 -- name: RejectDelete :exec
-DELETE FROM tenant."RejectedItems" WHERE "Id" = @id;
+WITH gone AS (DELETE FROM tenant."RejectedItems" r WHERE r."Id" = @id RETURNING r."Id", to_jsonb(r) - 'SearchTsv' - 'SearchText' AS kept)
+INSERT INTO tenant."DeletedRejects" ("Id", "Row") SELECT "Id", kept FROM gone
+ON CONFLICT ("Id") DO UPDATE SET "Row" = excluded."Row", "DeletedAt" = excluded."DeletedAt";
+
+-- If the post has been refused again meanwhile, that newer reject stays.
+-- name: RejectRestore :execrows
+WITH back AS (
+    DELETE FROM tenant."DeletedRejects" d WHERE d."Id" = @id AND d."DeletedAt" > now() - make_interval(mins => @minutes::int) RETURNING d."Row")
+INSERT INTO tenant."RejectedItems" ("Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage",
+    "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt",
+    "Returned", "ReturnedAt", "ReturnReason", "Signature", "FullText", "Part", "ForwardedFrom")
+SELECT (r)."Id", (r)."DialogId", (r)."MsgId", (r)."ChannelName", (r)."ChannelHandle", (r)."ChannelHue", (r)."Text", (r)."Stage",
+    (r)."Reason", (r)."ReasonEn", (r)."Kw", (r)."Source", (r)."SourceId", (r)."Author", (r)."Link", (r)."Lineage", (r)."MsgAt", (r)."RejectedAt",
+    (r)."Returned", (r)."ReturnedAt", (r)."ReturnReason", (r)."Signature", (r)."FullText", (r)."Part", (r)."ForwardedFrom"
+FROM (SELECT jsonb_populate_record(NULL::tenant."RejectedItems", back."Row") AS r FROM back) rows
+ON CONFLICT ("Id") DO UPDATE SET "Stage" = "RejectedItems"."Stage";
+
+-- name: RejectForgetDeleted :exec
+DELETE FROM tenant."DeletedRejects" WHERE "DeletedAt" <= now() - make_interval(mins => @minutes::int);
+
+-- name: RejectAnyDeleted :one
+SELECT EXISTS (SELECT FROM tenant."DeletedRejects");
 
 -- name: RejectDeleteOfSource :execrows
 DELETE FROM tenant."RejectedItems" WHERE "SourceId" = @source_id;
 
 -- name: RejectClear :execrows
-DELETE FROM tenant."RejectedItems";
+DELETE FROM tenant."RejectedItems" WHERE "RejectedAt" < @before;
 
 -- name: RejectPurge :execrows
 DELETE FROM tenant."RejectedItems"

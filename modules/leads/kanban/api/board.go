@@ -10,8 +10,9 @@ import (
 
 // BoardList is the user's boards, and the size of every column.
 type BoardList struct {
-	Items  []kanban.Board   `json:"items"`
-	Counts map[string]int64 `json:"counts" doc:"Cards by column: inbox, each board's id, taken, archive and trash."`
+	Items []kanban.Board `json:"items"`
+	kanban.Counts
+	Alerts map[string]int64 `json:"alerts" doc:"Alerts by column. Deleting a board deletes its own."`
 }
 
 type boardAnswer = httpapi.JSON[kanban.Board]
@@ -29,10 +30,14 @@ func (h handlers) listBoards(ctx context.Context, _ *httpapi.None) (*httpapi.JSO
 		return nil, err
 	}
 	counts, err := h.service.Counts(ctx, httpapi.Scope(ctx))
-	for _, board := range boards {
-		counts[board.ID] += 0 // an empty board is listed too
+	if err != nil {
+		return nil, err
 	}
-	return httpapi.Answer(BoardList{Items: boards, Counts: counts}), err
+	for _, board := range boards {
+		counts.Cards[board.ID] += 0 // an empty board is listed too
+	}
+	alerts, err := h.config.Alerts(ctx, httpapi.Scope(ctx))
+	return httpapi.Answer(BoardList{Items: boards, Counts: counts, Alerts: alerts}), err
 }
 
 func (h handlers) createBoard(ctx context.Context, in *struct{ Body kanban.BoardChange }) (*boardAnswer, error) {

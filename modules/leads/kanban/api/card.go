@@ -14,7 +14,7 @@ import (
 type cardListing struct {
 	kanban.Filter
 	httpapi.Paging
-	Sort string `query:"sort" enum:"date,pay" default:"date" doc:"Newest or best paid first."`
+	Sort string `query:"sort" enum:"date,pay,fit" default:"date" doc:"Newest, best paid or best fitting first."`
 }
 
 // CardPage is a page of cards.
@@ -23,22 +23,33 @@ type CardPage struct {
 	Total int64         `json:"total"`
 }
 
-// CardEdit moves a card, corrects its fields, or both.
+// CardEdit moves a card, marks it, corrects its fields, or all of these.
 type CardEdit struct {
-	Col  string `json:"col,omitempty"`
-	Spam bool   `json:"spam,omitempty" doc:"With col trash: it is spam, rather than just not for me."`
+	Col      string  `json:"col,omitempty"`
+	Spam     bool    `json:"spam,omitempty" doc:"With col trash: it is spam, rather than just not for me."`
+	Seen     *bool   `json:"seen,omitempty"`
+	Assignee *string `json:"assignee" required:"false" doc:"A colleague's login, or any name. Null clears it."`
+	RemindAt *int64  `json:"remindAt" required:"false" doc:"Null clears it."`
 	kanban.Correction
 
-	given kanban.Corrections
+	given map[string]json.RawMessage
 }
 
 // UnmarshalJSON tells a field that is null from one that is absent.
 func (e *CardEdit) UnmarshalJSON(data []byte) error {
 	type plain CardEdit
-	var members map[string]json.RawMessage
-	err := cmp.Or(json.Unmarshal(data, (*plain)(e)), json.Unmarshal(data, &members))
-	e.given = kanban.CorrectionsIn(members)
-	return err
+	return cmp.Or(json.Unmarshal(data, (*plain)(e)), json.Unmarshal(data, &e.given))
+}
+
+func (e *CardEdit) marks() kanban.Marks {
+	marks := kanban.Marks{Seen: e.Seen}
+	if e.given["assignee"] != nil {
+		marks.Assignee = &e.Assignee
+	}
+	if e.given["remindAt"] != nil {
+		marks.RemindAt = &e.RemindAt
+	}
+	return marks
 }
 
 // NewComment is a note to add.
@@ -57,6 +68,12 @@ type ClearedColumn struct {
 	Cleared int  `json:"cleared"`
 }
 
+// MarkedSeen says how many cards had not been seen.
+type MarkedSeen struct {
+	OK     bool `json:"ok"`
+	Marked int  `json:"marked"`
+}
+
 // Found is what a search found.
 type Found struct {
 	Leads    []kanban.Card `json:"leads"`
@@ -69,7 +86,8 @@ func (h handlers) addCardRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "listCards", Method: http.MethodGet, Path: "/leads", Summary: "List cards"}, h.listCards)
 	httpapi.Handle(g, httpapi.Route{ID: "getCard", Method: http.MethodGet, Path: "/leads/{id}", Summary: "Show a card"}, h.getCard)
 	httpapi.Handle(g, httpapi.Route{ID: "moveCard", Method: http.MethodPatch, Path: "/leads/{id}", Summary: "Move a card, or correct its fields"}, h.editCard)
-	httpapi.Handle(g, httpapi.Route{ID: "undoMove", Method: http.MethodPost, Path: "/leads/{id}/undo", Summary: "Undo a card's last move"}, h.undoMove)
+	httpapi.Handle(g, httpapi.Route{ID: "markSeen", Method: http.MethodPost, Path: "/leads/mark-seen", Summary: "Mark a column's cards as seen"}, h.markSeen)
+	httpapi.Handle(g, httpapi.Route{ID: "listAssignees", Method: http.MethodGet, Path: "/leads/assignees", Summary: "List the logins that a card may be assigned to"}, h.listAssignees)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteCard", Method: http.MethodDelete, Path: "/leads/{id}", Summary: "Delete a card for good"}, httpapi.Delete(h.service.Delete))
 	httpapi.Handle(g, httpapi.Route{ID: "addComment", Method: http.MethodPost, Path: "/leads/{id}/comments", Summary: "Comment on a card"}, h.addComment)
 	httpapi.Handle(g, httpapi.Route{ID: "clearColumn", Method: http.MethodPost, Path: "/leads/clear-col", Summary: "Delete a column's cards for good"}, h.clearColumn)
@@ -79,18 +97,18 @@ func (h handlers) addCardRoutes(g *httpapi.Group) {
 func (h handlers) listCards(ctx context.Context, in *cardListing) (*httpapi.JSON[CardPage], error) {
 	offset, limit := in.Clamped()
 	cards, total, err := h.shownPage(ctx, kanban.Listing{
-		Filter: in.Filter, ByPay: in.Sort == "pay", Offset: offset, Limit: limit,
+		Filter: in.Filter, Sort: in.Sort, Offset: offset, Limit: limit,
 	})
 	return httpapi.Answer(CardPage{Items: cards, Total: total}), err
 }
 
 func (h handlers) getCard(ctx context.Context, in *httpapi.ByID) (*cardAnswer, error) {
 	card, err := h.service.Card(ctx, httpapi.Scope(ctx), in.ID)
-	return answerCard(ctx, card, err)
+	return h.answerCard(ctx, card, err)
 }
 
 func (h handlers) editCard(ctx context.Context, in *httpapi.Change[CardEdit]) (_ *cardAnswer, err error) {
-	edit := kanban.Edit{Col: in.Body.Col, Spam: in.Body.Spam, Corrections: in.Body.given}
+	edit := kanban.Edit{Col: in.Body.Col, Spam: in.Body.Spam, By: identity.CallerFrom(ctx).Name, Marks: in.Body.marks(), Corrections: kanban.CorrectionsIn(in.Body.given)}
 	// Who sees a field masked would write over what they cannot read.
 	for _, field := range []string{kanban.FieldContacts, "contact", "applyUrl"} {
 		if edit.Corrections[field] != nil && err == nil {
@@ -98,27 +116,34 @@ func (h handlers) editCard(ctx context.Context, in *httpapi.Change[CardEdit]) (_
 		}
 	}
 	if edit.Corrections[kanban.FieldBudget] != nil && err == nil {
-		edit.Pricing, err = h.pricing(ctx, httpapi.Scope(ctx))
+		var preferences kanban.Preferences
+		preferences, err = h.service.Preferences(ctx, httpapi.Scope(ctx))
+		edit.Pricing = preferences.Pricing
 	}
 	if err != nil {
 		return nil, err
 	}
 	card, err := h.service.Edit(ctx, httpapi.Scope(ctx), in.ID, edit)
-	return answerCard(ctx, card, err)
+	return h.answerCard(ctx, card, err)
 }
 
-func (h handlers) undoMove(ctx context.Context, in *httpapi.ByID) (*cardAnswer, error) {
-	card, err := h.service.Undo(ctx, httpapi.Scope(ctx), in.ID)
-	return answerCard(ctx, card, err)
+func (h handlers) markSeen(ctx context.Context, in *struct{ Body ColumnChoice }) (*httpapi.JSON[MarkedSeen], error) {
+	marked, err := h.service.MarkSeen(ctx, httpapi.Scope(ctx), in.Body.Col)
+	return httpapi.Answer(MarkedSeen{OK: true, Marked: marked}), err
+}
+
+func (h handlers) listAssignees(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[httpapi.List[string]], error) {
+	users, err := h.config.Users(ctx, identity.CallerFrom(ctx).Tenant)
+	return httpapi.ListOf(users, func(user *identity.User) string { return user.Login }), err
 }
 
 func (h handlers) addComment(ctx context.Context, in *httpapi.Change[NewComment]) (*cardAnswer, error) {
 	card, err := h.service.Comment(ctx, httpapi.Scope(ctx), in.ID, identity.CallerFrom(ctx).Name, in.Body.Text)
-	return answerCard(ctx, card, err)
+	return h.answerCard(ctx, card, err)
 }
 
-func (h handlers) clearColumn(ctx context.Context, in *struct{ Body ColumnChoice }) (*httpapi.JSON[ClearedColumn], error) {
-	cleared, err := h.service.Clear(ctx, httpapi.Scope(ctx), in.Body.Col)
+func (h handlers) clearColumn(ctx context.Context, in *struct{ Body kanban.Clearing }) (*httpapi.JSON[ClearedColumn], error) {
+	cleared, err := h.service.Clear(ctx, httpapi.Scope(ctx), in.Body)
 	return httpapi.Answer(ClearedColumn{OK: true, Cleared: cleared}), err
 }
 

@@ -14,7 +14,7 @@ import (
 var cardHeader = []string{
 	"id", "col", "receivedAt", "title", "summary", "type", "stack", "budgetFrom", "budgetTo", "budgetCur", "convertedFrom", "convertedTo",
 	"convertedCur", "period", "contact", "contacts", "channel", "link", "comments", "sourceMsg",
-	"company", "workFormat", "location", "applyUrl", "closed",
+	"company", "workFormat", "location", "applyUrl", "closed", "seen", "assignee", "remindAt",
 }
 
 func (h handlers) addExportRoute(g *httpapi.Group) {
@@ -29,6 +29,10 @@ func cardRow(card kanban.Card) []string {
 	if card.Budget != nil {
 		period = card.Budget.Period
 	}
+	var remindAt string
+	if card.RemindAt != nil {
+		remindAt = httpapi.TimeCell(*card.RemindAt)
+	}
 	var contacts, comments []string
 	for _, contact := range card.Contacts {
 		contacts = append(contacts, contact.Value)
@@ -41,6 +45,7 @@ func cardRow(card kanban.Card) []string {
 		budgetCells(card.Budget), budgetCells(card.Converted),
 		[]string{textCell(period), card.Contact, strings.Join(contacts, ", "), card.Channel.Name, card.Link, strings.Join(comments, "\n"), card.SourceMsg},
 		[]string{textCell(card.Company), textCell(card.WorkFormat), textCell(card.Location), textCell(card.ApplyURL), strconv.FormatBool(card.Closed)},
+		[]string{strconv.FormatBool(card.Seen), textCell(card.Assignee), remindAt},
 	)
 }
 

@@ -17,22 +17,35 @@ const searchedRows = 200
 
 // Every card leaves this package through one of these, as its caller may see it.
 
-func answerCard(ctx context.Context, card kanban.Card, err error) (*cardAnswer, error) {
-	if !identity.SeesPII(ctx) {
-		card = card.Masked()
+func (h handlers) answerCard(ctx context.Context, card kanban.Card, err error) (*cardAnswer, error) {
+	cards := []kanban.Card{card}
+	if err == nil {
+		err = h.service.Rate(ctx, httpapi.Scope(ctx), cards)
 	}
-	return httpapi.Answer(card), err
+	if !identity.SeesPII(ctx) {
+		cards[0] = cards[0].Masked()
+	}
+	return httpapi.Answer(cards[0]), err
+}
+
+// list rates the cards before they are masked, so that they have the fit that ordered them.
+func (h handlers) list(ctx context.Context, listing kanban.Listing) ([]kanban.Card, int64, error) {
+	cards, total, err := h.service.List(ctx, httpapi.Scope(ctx), listing)
+	if err == nil {
+		err = h.service.Rate(ctx, httpapi.Scope(ctx), cards)
+	}
+	return cards, total, err
 }
 
 func (h handlers) shownPage(ctx context.Context, listing kanban.Listing) (cards []kanban.Card, total int64, err error) {
 	if identity.SeesPII(ctx) {
-		return h.service.List(ctx, httpapi.Scope(ctx), listing)
+		return h.list(ctx, listing)
 	}
 	read, searches := listing, strings.TrimSpace(listing.Text) != ""
 	if searches {
 		read.Offset, read.Limit = 0, search.MaskedRows
 	}
-	if cards, total, err = h.service.List(ctx, httpapi.Scope(ctx), read); err == nil {
+	if cards, total, err = h.list(ctx, read); err == nil {
 		cards, err = search.Masked(ctx, httpapi.Scope(ctx), listing.Text, cards, false)
 	}
 	if searches {
@@ -43,9 +56,13 @@ func (h handlers) shownPage(ctx context.Context, listing kanban.Listing) (cards 
 
 func (h handlers) shownHits(ctx context.Context, typed string) ([]kanban.Card, error) {
 	if identity.SeesPII(ctx) || utf8.RuneCountInString(strings.TrimSpace(typed)) < kanban.MinQueryLength {
-		return h.service.Search(ctx, httpapi.Scope(ctx), typed)
+		cards, err := h.service.Search(ctx, httpapi.Scope(ctx), typed)
+		if err != nil {
+			return nil, err
+		}
+		return cards, h.service.Rate(ctx, httpapi.Scope(ctx), cards)
 	}
-	cards, _, err := h.service.List(ctx, httpapi.Scope(ctx), kanban.Listing{Filter: kanban.Filter{Text: typed}, Limit: searchedRows})
+	cards, _, err := h.list(ctx, kanban.Listing{Filter: kanban.Filter{Text: typed}, Limit: searchedRows})
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ func Register(member *httpapi.Group, service *pipeline.Service, demo bool) {
 	h.addRejectRoutes(member)
 	h.addEventRoute(member)
 	h.addDryRunRoutes(member)
+	h.addReclassifyRoutes(member)
 }
 
 // Sections are the pipeline's parts of a tenant's export.

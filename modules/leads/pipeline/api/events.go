@@ -2,34 +2,33 @@ package api
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"net/http"
-	"strconv"
 
+	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/platform/httpapi"
 )
 
+// eventID spells a position.
+const eventID = "%d.%d"
+
 func (h handlers) addEventRoute(g *httpapi.Group) {
 	httpapi.Events(g, httpapi.Route{
-		ID: "watchEvents", Method: http.MethodGet, Path: "/events", Summary: "Stream server-sent events: new_lead and lead_changed (a card), and toast ({text, icon})",
+		ID: "watchEvents", Method: http.MethodGet, Path: "/events", Summary: "Stream server-sent events: what happens to cards, boards, the pipeline and the settings",
 	}, h.watch)
 }
 
 func (h handlers) watch(ctx context.Context, lastID string, send func(httpapi.Event) error) error {
-	var after *int64
-	if position, err := strconv.ParseInt(lastID, 10, 64); err == nil {
-		after = &position
+	after := &pipeline.Position{Change: math.MaxInt64}
+	if read, _ := fmt.Sscanf(lastID, eventID, &after.Card, &after.Change); read == 0 {
+		after = nil
 	}
 	return h.service.Watch(ctx, httpapi.Scope(ctx), after, func(event pipeline.Event) error {
-		sent := httpapi.Event{ID: strconv.FormatInt(event.Position, 10)}
-		switch {
-		case event.Changed:
-			sent.Name, sent.Data = "lead_changed", shown(ctx, *event.Card)
-		case event.Card != nil:
-			sent.Name, sent.Data = "new_lead", shown(ctx, *event.Card)
-		case event.Toast != nil:
-			sent.Name, sent.Data = "toast", event.Toast
+		if card, is := event.Data.(kanban.Card); is {
+			event.Data = shown(ctx, card)
 		}
-		return send(sent)
+		return send(httpapi.Event{Name: event.Name, Data: event.Data, ID: fmt.Sprintf(eventID, event.Position.Card, event.Position.Change)})
 	})
 }

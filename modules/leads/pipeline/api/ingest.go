@@ -46,6 +46,11 @@ func (n *NewPost) Post(dialog string) pipeline.Post {
 	return post
 }
 
+type ingestion struct {
+	Force bool `query:"force" doc:"Takes the post past every filter, as a return does."`
+	Body  NewPost
+}
+
 // Ingested answers an ingest.
 type Ingested struct {
 	OK    bool                 `json:"ok"`
@@ -83,9 +88,11 @@ func (h handlers) requireDemo(c *gin.Context) (context.Context, error) {
 	return c.Request.Context(), nil
 }
 
-func (h handlers) ingest(dialog string) func(context.Context, *struct{ Body NewPost }) (*httpapi.JSON[Ingested], error) {
-	return func(ctx context.Context, in *struct{ Body NewPost }) (*httpapi.JSON[Ingested], error) {
-		id, counts, err := h.service.Submit(ctx, httpapi.Scope(ctx), in.Body.Post(dialog))
+func (h handlers) ingest(dialog string) func(context.Context, *ingestion) (*httpapi.JSON[Ingested], error) {
+	return func(ctx context.Context, in *ingestion) (*httpapi.JSON[Ingested], error) {
+		post := in.Body.Post(dialog)
+		post.Force = in.Force
+		id, counts, err := h.service.Submit(ctx, httpapi.Scope(ctx), post)
 		answer := Ingested{OK: true, Queue: counts}
 		if id != "" {
 			answer.ID = &id

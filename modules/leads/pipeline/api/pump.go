@@ -15,12 +15,6 @@ type WaitingPosts struct {
 	Rejected int64                 `json:"rejected"`
 }
 
-// Tick is what a tick did.
-type Tick struct {
-	pipeline.TickReport
-	Reminders []string `json:"reminders" doc:"Always empty."`
-}
-
 // SearchReady says that the search indexes are in place.
 type SearchReady struct {
 	OK    bool `json:"ok"`
@@ -50,9 +44,12 @@ func (h handlers) queue(ctx context.Context, in *struct {
 	return httpapi.Answer(WaitingPosts{Items: posts, Counts: stats.Queue, Rejected: stats.Rejected}), err
 }
 
-func (h handlers) tick(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[Tick], error) {
+func (h handlers) tick(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[pipeline.TickReport], error) {
 	report, err := h.service.Tick(ctx, httpapi.Scope(ctx))
-	return httpapi.Answer(Tick{TickReport: report, Reminders: []string{}}), err
+	for i, card := range report.Reminders {
+		report.Reminders[i] = shown(ctx, card)
+	}
+	return httpapi.Answer(report), err
 }
 
 func (h handlers) rebuildSearch(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[SearchReady], error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"time"
 
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/platform/httpapi"
@@ -50,6 +51,7 @@ func (h handlers) addRejectRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "listRejectChannels", Method: http.MethodGet, Path: "/channels", Summary: "List the channels that have rejects"}, httpapi.ShowList(h.service.RejectChannels))
 	httpapi.Handle(g, httpapi.Route{ID: "clearRejects", Method: http.MethodPost, Path: "/clear", Summary: "Delete every reject"}, h.clearRejects)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteReject", Method: http.MethodDelete, Path: "/{id}", Summary: "Delete a reject"}, httpapi.Delete(h.service.DeleteReject))
+	httpapi.Handle(g, httpapi.Route{ID: "restoreReject", Method: http.MethodPost, Path: "/{id}/restore", Summary: "Undo a reject's deletion, within 10 minutes"}, h.restoreReject)
 	httpapi.Handle(g, httpapi.Route{ID: "returnReject", Method: http.MethodPost, Path: "/{id}/return", Summary: "Send a reject through again, past the filters"}, h.returnReject)
 	httpapi.CSV(g, httpapi.Route{ID: "exportRejects", Method: http.MethodGet, Path: "/export.csv", Summary: "Download rejects as CSV, newest first"},
 		"rejects.csv", rejectHeader, h.exportRejects)
@@ -61,8 +63,15 @@ func (h handlers) listRejects(ctx context.Context, in *rejectListing) (*httpapi.
 	return httpapi.Answer(RejectPage{Items: rejects, Total: total, Offset: offset, Limit: limit}), err
 }
 
-func (h handlers) clearRejects(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[ClearedRejects], error) {
-	cleared, err := h.service.ClearRejects(ctx, httpapi.Scope(ctx))
+func (h handlers) restoreReject(ctx context.Context, in *httpapi.ByID) (*httpapi.JSON[httpapi.Done], error) {
+	return httpapi.OK(h.service.RestoreReject(ctx, httpapi.Scope(ctx), in.ID))
+}
+
+func (h handlers) clearRejects(ctx context.Context, in *struct {
+	UpTo int64 `query:"upTo" default:"253402300799999" minimum:"0" maximum:"253402300799999" doc:"The rejectedAt of the newest reject that the caller saw. Later ones stay."`
+},
+) (*httpapi.JSON[ClearedRejects], error) {
+	cleared, err := h.service.ClearRejects(ctx, httpapi.Scope(ctx), time.UnixMilli(in.UpTo+1))
 	return httpapi.Answer(ClearedRejects{OK: true, Cleared: cleared}), err
 }
 

@@ -106,7 +106,7 @@ func init() {
 			DELETE /api/alerts/{id}; POST /api/alerts/{id}/test; DELETE /api/llm; POST /api/llm/test`,
 
 		readers: `GET /api/auth/me; POST /api/auth/logout; POST /api/auth/password; GET /api/usage; GET /api/metrics; GET /api/events
-			GET /api/boards; POST /api/boards/dry-run; GET /api/leads; GET /api/leads/export.csv; GET /api/leads/{id}; GET /api/search
+			GET /api/boards; POST /api/boards/dry-run; GET /api/leads; GET /api/leads/export.csv; GET /api/leads/{id}; GET /api/leads/assignees; GET /api/search
 			GET /api/settings; POST /api/settings/dry-run; GET /api/rates; GET /api/ml/status; GET /api/llm; GET /api/sources; GET /api/sources/{id}
 			GET /api/pipeline/funnel; GET /api/pipeline/imports; POST /api/pipeline/preview; GET /api/pipeline/queue; GET /api/pipeline/stats
 			GET /api/pipeline/rejected; GET /api/pipeline/rejected/channels; GET /api/pipeline/rejected/export.csv
@@ -120,6 +120,8 @@ func init() {
 		writers: `POST /api/admin/fts/rebuild; POST /api/admin/tick; POST /api/demo/ingest; PATCH /api/settings; POST /api/ml/learn
 			POST /api/boards; PATCH /api/boards/{id}; DELETE /api/boards/{id}
 			POST /api/leads/clear-col; PATCH /api/leads/{id}; DELETE /api/leads/{id}; POST /api/leads/{id}/comments; POST /api/leads/{id}/undo
+			POST /api/leads/bulk; POST /api/leads/undo; POST /api/leads/mark-seen; POST /api/leads/reclassify; POST /api/boards/{id}/take
+			POST /api/pipeline/rejected/{id}/restore
 			POST /api/pipeline/import; POST /api/pipeline/ingest
 			POST /api/pipeline/rejected/clear; DELETE /api/pipeline/rejected/{id}; POST /api/pipeline/rejected/{id}/return
 			POST /api/sources; PATCH /api/sources/{id}; DELETE /api/sources/{id}; POST /api/sources/{id}/poll

@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -40,6 +41,8 @@ func (c client) watch(query ...string) (next func() event) {
 				e.id = value
 			case name == "data":
 				require.NoError(c.t, json.Unmarshal([]byte(value), &e.data))
+			case e.name == "pipeline_stats" && c.header.Get("Test-Stats") == "": // it comes between any two others
+				e = event{}
 			case e.name != "":
 				return e
 			}
@@ -76,6 +79,53 @@ func TestEventsReachEveryNodeAndOnlyTheirTenant(t *testing.T) {
 	for _, missed := range jobs(60)[2:] {
 		assert.Equal(t, missed, resumed().data["sourceMsg"])
 	}
+}
+
+func TestEveryChangeIsSentLiveAndAfterABreak(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	other := d.on(d.server.StartNode(t))
+	card, live := d.card(job(0)), other.watch()
+	var board, start string
+	var sent []string
+	for _, step := range []struct {
+		do   func()
+		want []string
+	}{
+		{func() { board = d.board(`{"name":"Mine"}`) }, []string{"boards_changed"}},
+		{func() { d.move(card, board) }, []string{"lead_changed"}},
+		{func() { d.call("POST "+cardPath(card)+"/comments", `{"text":"call"}`) }, []string{"lead_changed"}},
+		{func() { d.reject(job(0), fields{"dialogId": "elsewhere"}) }, []string{"lead_changed"}},
+		{func() { d.call("PATCH /api/boards/"+board, `{"name":"Ours"}`) }, []string{"boards_changed"}},
+		{func() { d.call("DELETE /api/boards/" + board) }, []string{"boards_changed", "lead_changed"}},
+		{func() { d.call("POST /api/leads/mark-seen", `{"col":"inbox"}`) }, []string{"lead_changed"}},
+		{func() { d.call("POST /api/leads/reclassify") }, []string{"leads_reclassified"}},
+		{func() { d.call("POST /api/leads/bulk", fields{"ids": []any{card["id"]}, "col": "trash"}) }, []string{"lead_changed"}},
+		{func() { d.call("POST " + cardPath(card) + "/undo") }, []string{"lead_changed"}},
+	} {
+		step.do()
+		for _, name := range step.want {
+			got := live()
+			require.Equal(t, name, got.name, sent)
+			start, sent = cmp.Or(start, got.id), append(sent, name)
+		}
+	}
+	resumed := other.with("Last-Event-ID", start).watch()
+	for _, name := range sent[1:] {
+		assert.Equal(t, name, resumed().name)
+	}
+	d.call("POST /api/leads/clear-col", `{"col":"inbox"}`)
+	removed := live()
+	assert.Equal(t, event{"lead_removed", removed.id, fields{"id": card["id"]}}, removed)
+
+	d.psql(`DELETE FROM "BoardChanges" WHERE "Seq" BETWEEN 1 AND 5`)
+	late := other.with("Last-Event-ID", start).watch()
+	assert.Equal(t, []string{"boards_changed", "leads_reclassified"}, []string{late().name, late().name}, "for what is no longer kept")
+
+	stats := other.with("Test-Stats", "on").watch()
+	d.call("DELETE " + rejectPath(d.rejects("")[0]))
+	counted := stats()
+	assert.Equal(t, event{"pipeline_stats", counted.id, d.call("GET /api/pipeline/stats").object()}, counted)
 }
 
 func TestAStreamEndsWithItsLogin(t *testing.T) {

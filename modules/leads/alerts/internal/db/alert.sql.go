@@ -21,6 +21,35 @@ func (q *Queries) AlertCount(ctx context.Context) (int64, error) {
 	return count, err
 }
 
+const alertCountByColumn = `-- name: AlertCountByColumn :many
+SELECT "Col", count(*) FROM tenant."Alerts" GROUP BY "Col"
+`
+
+type AlertCountByColumnRow struct {
+	Col   string
+	Count int64
+}
+
+func (q *Queries) AlertCountByColumn(ctx context.Context) ([]AlertCountByColumnRow, error) {
+	rows, err := q.db.Query(ctx, alertCountByColumn)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AlertCountByColumnRow
+	for rows.Next() {
+		var i AlertCountByColumnRow
+		if err := rows.Scan(&i.Col, &i.Count); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const alertDelete = `-- name: AlertDelete :execrows
 DELETE FROM tenant."Alerts" WHERE "Id" = $1
 `
@@ -98,10 +127,11 @@ func (q *Queries) AlertGet(ctx context.Context, id string) (AlertGetRow, error) 
 }
 
 const alertList = `-- name: AlertList :many
-SELECT a."Id", a."Col", a."Kind", a."Enabled", a."Address", a."Destination", a."Schedule", a."Language", a."Sent", a."Dropped", a."LastSentAt", a."Failures", a."LastError", a."LastErrorEn", a."CreatedAt", d.waiting, coalesce(d.oldest, now())::timestamptz AS oldest,
+SELECT a."Id", a."Col", a."Kind", a."Enabled", a."Address", a."Destination", a."Schedule", a."Language", a."Sent", a."Dropped", a."LastSentAt", a."Failures", a."LastError", a."LastErrorEn", a."CreatedAt", d.waiting, d.reminders, coalesce(d.oldest, now())::timestamptz AS oldest,
     greatest(p."NotBefore", now())::timestamptz AS not_before, now()::timestamptz AS now
 FROM tenant."Alerts" a
-CROSS JOIN LATERAL (SELECT count(*) AS waiting, min("CreatedAt") AS oldest FROM tenant."AlertDeliveries" WHERE "AlertId" = a."Id") d
+CROSS JOIN LATERAL (SELECT count(*) AS waiting, count(*) FILTER (WHERE "Reminder") AS reminders, min("CreatedAt") AS oldest
+    FROM tenant."AlertDeliveries" WHERE "AlertId" = a."Id") d
 LEFT JOIN tenant."AlertPaces" p ON p."Destination" = a."Destination"
 WHERE $1::text = '' OR a."Id" = $1::text
 ORDER BY a."CreatedAt"
@@ -110,6 +140,7 @@ ORDER BY a."CreatedAt"
 type AlertListRow struct {
 	TenantAlert TenantAlert
 	Waiting     int64
+	Reminders   int64
 	Oldest      time.Time
 	NotBefore   time.Time
 	Now         time.Time
@@ -142,6 +173,7 @@ func (q *Queries) AlertList(ctx context.Context, id string) ([]AlertListRow, err
 			&i.TenantAlert.LastErrorEn,
 			&i.TenantAlert.CreatedAt,
 			&i.Waiting,
+			&i.Reminders,
 			&i.Oldest,
 			&i.NotBefore,
 			&i.Now,
@@ -149,6 +181,30 @@ func (q *Queries) AlertList(ctx context.Context, id string) ([]AlertListRow, err
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const alertListColumns = `-- name: AlertListColumns :many
+SELECT DISTINCT "Col" FROM tenant."Alerts" WHERE "Enabled"
+`
+
+func (q *Queries) AlertListColumns(ctx context.Context) ([]string, error) {
+	rows, err := q.db.Query(ctx, alertListColumns)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var Col string
+		if err := rows.Scan(&Col); err != nil {
+			return nil, err
+		}
+		items = append(items, Col)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

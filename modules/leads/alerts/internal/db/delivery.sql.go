@@ -48,7 +48,7 @@ func (q *Queries) DeliveryGiveUp(ctx context.Context, arg DeliveryGiveUpParams) 
 }
 
 const deliveryIDs = `-- name: DeliveryIDs :many
-SELECT "Id" FROM tenant."AlertDeliveries" WHERE "AlertId" = $1 AND "CreatedAt" <= $2
+SELECT "Id" FROM tenant."AlertDeliveries" WHERE "AlertId" = $1 AND "CreatedAt" <= $2 AND NOT "Reminder"
 `
 
 func (q *Queries) DeliveryIDs(ctx context.Context, alertID string, cutoff time.Time) ([]int64, error) {
@@ -72,16 +72,22 @@ func (q *Queries) DeliveryIDs(ctx context.Context, alertID string, cutoff time.T
 }
 
 const deliveryInsert = `-- name: DeliveryInsert :execrows
-INSERT INTO tenant."AlertDeliveries" ("AlertId", "CardId")
-SELECT a."Id", c.id
-FROM (SELECT unnest($1::text[]) AS id, unnest($2::text[]) AS col, generate_subscripts($2::text[], 1) AS place) c
+INSERT INTO tenant."AlertDeliveries" ("AlertId", "CardId", "Reminder")
+SELECT a."Id", c.id, $1::boolean
+FROM (SELECT unnest($2::text[]) AS id, unnest($3::text[]) AS col, generate_subscripts($3::text[], 1) AS place) c
 JOIN (SELECT "Id", "Col" FROM tenant."Alerts" WHERE "Enabled" FOR KEY SHARE) a ON a."Col" = c.col
 ORDER BY c.place
 `
 
+type DeliveryInsertParams struct {
+	Reminder bool
+	CardIds  []string
+	Cols     []string
+}
+
 // The lock keeps an alert from being deleted or switched off between the join and the commit.
-func (q *Queries) DeliveryInsert(ctx context.Context, cardIds []string, cols []string) (int64, error) {
-	result, err := q.db.Exec(ctx, deliveryInsert, cardIds, cols)
+func (q *Queries) DeliveryInsert(ctx context.Context, arg DeliveryInsertParams) (int64, error) {
+	result, err := q.db.Exec(ctx, deliveryInsert, arg.Reminder, arg.CardIds, arg.Cols)
 	if err != nil {
 		return 0, err
 	}
@@ -89,7 +95,7 @@ func (q *Queries) DeliveryInsert(ctx context.Context, cardIds []string, cols []s
 }
 
 const deliveryNext = `-- name: DeliveryNext :many
-SELECT "Id", "CardId", "CreatedAt" FROM tenant."AlertDeliveries" WHERE "AlertId" = $1 AND "CreatedAt" <= $2
+SELECT "Id", "CardId", "CreatedAt", "Reminder" FROM tenant."AlertDeliveries" WHERE "AlertId" = $1 AND ("CreatedAt" <= $2 OR "Reminder")
 ORDER BY "Refusals", "Id" LIMIT $3::int
 `
 
@@ -103,6 +109,7 @@ type DeliveryNextRow struct {
 	Id        int64
 	CardId    string
 	CreatedAt time.Time
+	Reminder  bool
 }
 
 // A card that was refused goes behind the others, so that it holds up none.
@@ -115,7 +122,12 @@ func (q *Queries) DeliveryNext(ctx context.Context, arg DeliveryNextParams) ([]D
 	var items []DeliveryNextRow
 	for rows.Next() {
 		var i DeliveryNextRow
-		if err := rows.Scan(&i.Id, &i.CardId, &i.CreatedAt); err != nil {
+		if err := rows.Scan(
+			&i.Id,
+			&i.CardId,
+			&i.CreatedAt,
+			&i.Reminder,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

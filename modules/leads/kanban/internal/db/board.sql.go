@@ -46,6 +46,30 @@ func (q *Queries) BoardHold(ctx context.Context, ids []string) ([]string, error)
 	return items, nil
 }
 
+const boardHoldAll = `-- name: BoardHoldAll :many
+SELECT "Id" FROM tenant."Boards" FOR KEY SHARE
+`
+
+func (q *Queries) BoardHoldAll(ctx context.Context) ([]string, error) {
+	rows, err := q.db.Query(ctx, boardHoldAll)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var Id string
+		if err := rows.Scan(&Id); err != nil {
+			return nil, err
+		}
+		items = append(items, Id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const boardList = `-- name: BoardList :many
 SELECT "Id", "Name", "Color", "Position", "Suggested", "AutoFile", "Rules", "CreatedAt" FROM tenant."Boards" ORDER BY "Position", "CreatedAt", "Id"
 `

@@ -65,6 +65,22 @@ func (q *Queries) CardCountByColumn(ctx context.Context) ([]CardCountByColumnRow
 	return items, nil
 }
 
+const cardCountDue = `-- name: CardCountDue :one
+SELECT count(*), now()::timestamptz AS now FROM tenant."Cards" WHERE "RemindAt" IS NOT NULL AND "Reminded" AND "Col" <> 'trash'
+`
+
+type CardCountDueRow struct {
+	Count int64
+	Now   time.Time
+}
+
+func (q *Queries) CardCountDue(ctx context.Context) (CardCountDueRow, error) {
+	row := q.db.QueryRow(ctx, cardCountDue)
+	var i CardCountDueRow
+	err := row.Scan(&i.Count, &i.Now)
+	return i, err
+}
+
 const cardCountOfSource = `-- name: CardCountOfSource :one
 SELECT count(*) FROM tenant."Cards" WHERE "SourceId" = $1
 `
@@ -74,6 +90,35 @@ func (q *Queries) CardCountOfSource(ctx context.Context, sourceID string) (int64
 	var count int64
 	err := row.Scan(&count)
 	return count, err
+}
+
+const cardCountUnseen = `-- name: CardCountUnseen :many
+SELECT "Col", count(*) FROM tenant."Cards" WHERE NOT "Seen" GROUP BY "Col"
+`
+
+type CardCountUnseenRow struct {
+	Col   string
+	Count int64
+}
+
+func (q *Queries) CardCountUnseen(ctx context.Context) ([]CardCountUnseenRow, error) {
+	rows, err := q.db.Query(ctx, cardCountUnseen)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CardCountUnseenRow
+	for rows.Next() {
+		var i CardCountUnseenRow
+		if err := rows.Scan(&i.Col, &i.Count); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const cardDelete = `-- name: CardDelete :execrows
@@ -90,12 +135,18 @@ func (q *Queries) CardDelete(ctx context.Context, id string) (int64, error) {
 
 const cardDeleteColumn = `-- name: CardDeleteColumn :many
 DELETE FROM tenant."Cards"
-WHERE "Id" = ANY(ARRAY(SELECT c."Id" FROM tenant."Cards" c WHERE c."Col" = $1 LIMIT $2::int FOR UPDATE))
+WHERE "Id" = ANY(ARRAY(SELECT c."Id" FROM tenant."Cards" c WHERE c."Col" = $1 AND c."MovedAt" < $2 LIMIT $3::int FOR UPDATE))
 RETURNING "Id"
 `
 
-func (q *Queries) CardDeleteColumn(ctx context.Context, col string, batch int32) ([]string, error) {
-	rows, err := q.db.Query(ctx, cardDeleteColumn, col, batch)
+type CardDeleteColumnParams struct {
+	Col    string
+	Before time.Time
+	Batch  int32
+}
+
+func (q *Queries) CardDeleteColumn(ctx context.Context, arg CardDeleteColumnParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, cardDeleteColumn, arg.Col, arg.Before, arg.Batch)
 	if err != nil {
 		return nil, err
 	}
@@ -117,6 +168,7 @@ func (q *Queries) CardDeleteColumn(ctx context.Context, col string, batch int32)
 const cardDeleteOfSource = `-- name: CardDeleteOfSource :many
 DELETE FROM tenant."Cards" c
 WHERE c."SourceId" = $1 AND c."Col" <> 'taken' AND c."Label" IN ('', 'spam') AND c."Comments" = '[]'
+    AND c."Assignee" IS NULL AND c."RemindAt" IS NULL
     AND NOT jsonb_path_exists(c."Details", '$.edited[*] ? (@ != null)')
     AND NOT EXISTS (SELECT FROM tenant."CardReposts" r WHERE r."CardId" = c."Id" AND starts_with(r."SourceId", $2::text))
 RETURNING c."Id"
@@ -145,11 +197,12 @@ func (q *Queries) CardDeleteOfSource(ctx context.Context, sourceID string, liveP
 
 const cardInsert = `-- name: CardInsert :exec
 INSERT INTO tenant."Cards" ("Id", "Col", "ReceivedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact",
-    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Signature", "FullText")
+    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Signature", "FullText", "Terms")
 SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::timestamptz[]),
     nullif(unnest($4::timestamptz[]), 'epoch'), unnest($5::float8[]), unnest($6::text[]), unnest($7::text[]),
     unnest($8::text[]), unnest($9::text[]), unnest($10::text[]), nullif(unnest($11::text[]), '')::bigint,
-    unnest($12::text[]), unnest($13::text[])::jsonb, unnest($14::varbit[]), unnest($15::text[])
+    unnest($12::text[]), unnest($13::text[])::jsonb, unnest($14::varbit[]), unnest($15::text[]),
+    unnest($16::bytea[])
 `
 
 type CardInsertParams struct {
@@ -168,6 +221,7 @@ type CardInsertParams struct {
 	Details     []string
 	Signatures  []pgtype.Bits
 	FullTexts   []string
+	Terms       [][]byte
 }
 
 func (q *Queries) CardInsert(ctx context.Context, arg CardInsertParams) error {
@@ -187,6 +241,7 @@ func (q *Queries) CardInsert(ctx context.Context, arg CardInsertParams) error {
 		arg.Details,
 		arg.Signatures,
 		arg.FullTexts,
+		arg.Terms,
 	)
 	return err
 }
@@ -252,7 +307,7 @@ func (q *Queries) CardListOfMessages(ctx context.Context, dialogIds []string, ms
 }
 
 const cardListUnread = `-- name: CardListUnread :many
-SELECT "Id" FROM tenant."Cards" WHERE "Signature" IS NULL ORDER BY "Seq" LIMIT $1::int
+SELECT "Id" FROM tenant."Cards" WHERE "Signature" IS NULL OR "Terms" IS NULL ORDER BY "Seq" LIMIT $1::int
 `
 
 func (q *Queries) CardListUnread(ctx context.Context, maxRows int32) ([]string, error) {
@@ -277,7 +332,7 @@ func (q *Queries) CardListUnread(ctx context.Context, maxRows int32) ([]string, 
 
 const cardLoad = `-- name: CardLoad :many
 SELECT "Id", "Seq", "Col", "PrevCol", "Label", "ReceivedAt", "CreatedAt", "Title", "Summary", "SourceMsg", "Contact",
-    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "Pay",
+    "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "Pay", "Seen", "Assignee", "RemindAt", "Reminded", "Moves",
     (CASE WHEN $1::boolean THEN "FullText" ELSE '' END)::text AS full_text,
     array_to_json(ARRAY(
         SELECT json_build_object('dialogId', o."DialogId", 'link', o."Link",
@@ -304,6 +359,11 @@ type CardLoadRow struct {
 	Details        []byte
 	Comments       []byte
 	Pay            float64
+	Seen           bool
+	Assignee       *string
+	RemindAt       *time.Time
+	Reminded       bool
+	Moves          []byte
 	FullText       string
 	AlsoIn         string
 }
@@ -335,6 +395,11 @@ func (q *Queries) CardLoad(ctx context.Context, whole bool, ids []string) ([]Car
 			&i.Details,
 			&i.Comments,
 			&i.Pay,
+			&i.Seen,
+			&i.Assignee,
+			&i.RemindAt,
+			&i.Reminded,
+			&i.Moves,
 			&i.FullText,
 			&i.AlsoIn,
 		); err != nil {
@@ -349,29 +414,14 @@ func (q *Queries) CardLoad(ctx context.Context, whole bool, ids []string) ([]Car
 }
 
 const cardLock = `-- name: CardLock :one
-SELECT "Col", "PrevCol", "Label", "PrevLabel", jsonb_array_length("Comments") AS comments
-FROM tenant."Cards" WHERE "Id" = $1 FOR UPDATE
+SELECT jsonb_array_length("Comments") AS comments FROM tenant."Cards" WHERE "Id" = $1 FOR UPDATE
 `
 
-type CardLockRow struct {
-	Col       string
-	PrevCol   string
-	Label     string
-	PrevLabel string
-	Comments  int32
-}
-
-func (q *Queries) CardLock(ctx context.Context, id string) (CardLockRow, error) {
+func (q *Queries) CardLock(ctx context.Context, id string) (int32, error) {
 	row := q.db.QueryRow(ctx, cardLock, id)
-	var i CardLockRow
-	err := row.Scan(
-		&i.Col,
-		&i.PrevCol,
-		&i.Label,
-		&i.PrevLabel,
-		&i.Comments,
-	)
-	return i, err
+	var comments int32
+	err := row.Scan(&comments)
+	return comments, err
 }
 
 const cardLockAll = `-- name: CardLockAll :exec
@@ -383,38 +433,10 @@ func (q *Queries) CardLockAll(ctx context.Context, ids []string) error {
 	return err
 }
 
-const cardMove = `-- name: CardMove :exec
-UPDATE tenant."Cards"
-SET "PrevCol" = "Col", "Col" = $1, "PrevLabel" = "Label", "Label" = $2, "MovedAt" = now(),
-    "KeptAt" = CASE WHEN "Col" = 'archive' THEN now() ELSE "KeptAt" END
-WHERE "Id" = $3
-`
-
-type CardMoveParams struct {
-	Col   string
-	Label string
-	ID    string
-}
-
-func (q *Queries) CardMove(ctx context.Context, arg CardMoveParams) error {
-	_, err := q.db.Exec(ctx, cardMove, arg.Col, arg.Label, arg.ID)
-	return err
-}
-
-const cardMoveOffBoard = `-- name: CardMoveOffBoard :exec
-UPDATE tenant."Cards" SET "Col" = 'inbox', "PrevCol" = 'inbox', "Label" = '', "PrevLabel" = '', "MovedAt" = now(), "KeptAt" = now()
-WHERE "Col" = $1
-`
-
-func (q *Queries) CardMoveOffBoard(ctx context.Context, board string) error {
-	_, err := q.db.Exec(ctx, cardMoveOffBoard, board)
-	return err
-}
-
 const cardSetDetails = `-- name: CardSetDetails :exec
-UPDATE tenant."Cards" c SET "Pay" = n.pay, "Details" = n.details::jsonb, "Signature" = n.signature
+UPDATE tenant."Cards" c SET "Pay" = n.pay, "Details" = n.details::jsonb, "Signature" = n.signature, "Terms" = n.terms
 FROM (SELECT unnest($1::text[]) AS id, unnest($2::float8[]) AS pay, unnest($3::text[]) AS details,
-    unnest($4::varbit[]) AS signature) n
+    unnest($4::varbit[]) AS signature, unnest($5::bytea[]) AS terms) n
 WHERE c."Id" = n.id
 `
 
@@ -423,6 +445,7 @@ type CardSetDetailsParams struct {
 	Pays       []float64
 	Details    []string
 	Signatures []pgtype.Bits
+	Terms      [][]byte
 }
 
 func (q *Queries) CardSetDetails(ctx context.Context, arg CardSetDetailsParams) error {
@@ -431,6 +454,7 @@ func (q *Queries) CardSetDetails(ctx context.Context, arg CardSetDetailsParams) 
 		arg.Pays,
 		arg.Details,
 		arg.Signatures,
+		arg.Terms,
 	)
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"context"
 )
 
-const copyAdd = `-- name: CopyAdd :exec
+const copyAdd = `-- name: CopyAdd :many
 INSERT INTO tenant."CardCopies" ("CardId", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Link")
 SELECT n.card, n.dialog, n.name, n.handle, n.hue, n.link
 FROM (SELECT unnest($1::text[]) AS card, unnest($2::text[]) AS dialog, unnest($3::text[]) AS name,
@@ -18,6 +18,7 @@ JOIN tenant."Cards" c ON c."Id" = n.card
 WHERE (c."SourceDialogId", coalesce(c."Details" #>> '{ch,name}', '')) <> (n.dialog, n.name)
 FOR KEY SHARE OF c
 ON CONFLICT DO NOTHING
+RETURNING "CardId"
 `
 
 type CopyAddParams struct {
@@ -30,8 +31,8 @@ type CopyAddParams struct {
 }
 
 // The lock passes over a card that is deleted meanwhile, where the foreign key would fail.
-func (q *Queries) CopyAdd(ctx context.Context, arg CopyAddParams) error {
-	_, err := q.db.Exec(ctx, copyAdd,
+func (q *Queries) CopyAdd(ctx context.Context, arg CopyAddParams) ([]string, error) {
+	rows, err := q.db.Query(ctx, copyAdd,
 		arg.CardIds,
 		arg.DialogIds,
 		arg.Names,
@@ -39,7 +40,22 @@ func (q *Queries) CopyAdd(ctx context.Context, arg CopyAddParams) error {
 		arg.Hues,
 		arg.Links,
 	)
-	return err
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var CardId string
+		if err := rows.Scan(&CardId); err != nil {
+			return nil, err
+		}
+		items = append(items, CardId)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const copyDeleteOfSource = `-- name: CopyDeleteOfSource :exec

@@ -18,3 +18,16 @@ type TenantBoard struct {
 	Rules     []byte
 	CreatedAt time.Time
 }
+
+type TenantBoardChange struct {
+	Seq     int64
+	Event   string
+	CardIds []string
+}
+
+type TenantFitLesson struct {
+	CardId  string
+	Taken   bool
+	Terms   []byte
+	MovedAt time.Time
+}

@@ -9,21 +9,34 @@ import (
 	"context"
 )
 
-const cardArchiveOld = `-- name: CardArchiveOld :execrows
-UPDATE tenant."Cards" SET "Col" = 'archive', "PrevCol" = 'inbox', "PrevLabel" = "Label", "MovedAt" = now()
+const cardArchiveOld = `-- name: CardArchiveOld :many
+UPDATE tenant."Cards" SET "Col" = 'archive', "PrevCol" = 'inbox', "PrevLabel" = "Label", "Moves" = '[]', "MoveId" = NULL, "MovedAt" = now()
 WHERE "Id" = ANY(ARRAY(
     SELECT c."Id" FROM tenant."Cards" c
     WHERE c."Col" = 'inbox' AND c."ReceivedAt" < now() - make_interval(days => $1::int)
         AND (c."KeptAt" IS NULL OR c."KeptAt" < now() - make_interval(days => $1::int))
     LIMIT $2::int FOR UPDATE SKIP LOCKED))
+RETURNING "Id"
 `
 
-func (q *Queries) CardArchiveOld(ctx context.Context, days int32, batch int32) (int64, error) {
-	result, err := q.db.Exec(ctx, cardArchiveOld, days, batch)
+func (q *Queries) CardArchiveOld(ctx context.Context, days int32, batch int32) ([]string, error) {
+	rows, err := q.db.Query(ctx, cardArchiveOld, days, batch)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected(), nil
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var Id string
+		if err := rows.Scan(&Id); err != nil {
+			return nil, err
+		}
+		items = append(items, Id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const cardNextExpiry = `-- name: CardNextExpiry :many

@@ -91,7 +91,7 @@ func (q *Queries) CardHits(ctx context.Context, arg CardHitsParams) ([]string, e
 }
 
 const cardHitsAmongNewest = `-- name: CardHitsAmongNewest :many
-SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText", "Signature", "FullText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
+SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText", "Signature", "FullText", "Seen", "Assignee", "RemindAt", "Reminded", "MoveId", "Moves", "Terms" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
 WHERE n."Col" <> 'taken' AND CASE WHEN n."Signature" & $2::varbit <> $2::varbit THEN false
     WHEN (n."SearchTsv" @@ (SELECT (nullif(plainto_tsquery('russian', $3::text)::text, '') || $4::text)::tsquery)) IS NOT TRUE THEN false
     WHEN cardinality($5::text[]) = 0 THEN true
@@ -268,6 +268,68 @@ func (q *Queries) CardListByPay(ctx context.Context, arg CardListByPayParams) ([
 	return items, nil
 }
 
+const cardListFiltered = `-- name: CardListFiltered :many
+SELECT "Id", "Pay", "ReceivedAt", "Seq", (CASE WHEN $1::boolean THEN "Terms" END)::bytea AS terms FROM tenant."Cards"
+WHERE ($2::text = '' OR "Col" = $2::text) AND ($3::boolean OR "Id" = ANY($4::text[])) AND "Pay" >= $5::float8
+    AND (NOT $6::boolean OR NOT "Seen") AND ($7::text = '' OR lower("Assignee") = lower($7::text))
+    AND (NOT $8::boolean OR "RemindAt" IS NOT NULL AND "Reminded" AND "Col" <> 'trash')
+`
+
+type CardListFilteredParams struct {
+	WithTerms  bool
+	Col        string
+	Everything bool
+	Ids        []string
+	MinPay     float64
+	Unseen     bool
+	Assignee   string
+	Due        bool
+}
+
+type CardListFilteredRow struct {
+	Id         string
+	Pay        float64
+	ReceivedAt time.Time
+	Seq        int64
+	Terms      []byte
+}
+
+// The terms are tested by the caller. Unless everything is set, only the ids are looked at.
+func (q *Queries) CardListFiltered(ctx context.Context, arg CardListFilteredParams) ([]CardListFilteredRow, error) {
+	rows, err := q.db.Query(ctx, cardListFiltered,
+		arg.WithTerms,
+		arg.Col,
+		arg.Everything,
+		arg.Ids,
+		arg.MinPay,
+		arg.Unseen,
+		arg.Assignee,
+		arg.Due,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []CardListFilteredRow
+	for rows.Next() {
+		var i CardListFilteredRow
+		if err := rows.Scan(
+			&i.Id,
+			&i.Pay,
+			&i.ReceivedAt,
+			&i.Seq,
+			&i.Terms,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const cardListMatching = `-- name: CardListMatching :one
 WITH hits AS MATERIALIZED (
     SELECT c."Id", c."Pay", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
@@ -277,7 +339,7 @@ WITH hits AS MATERIALIZED (
             WHEN strpos(c."SearchText", $10::text) > 0 THEN cardinality($7::text[]) = 1 OR c."SearchText" LIKE ALL ($7::text[]) END)
     UNION
     SELECT n."Id", n."Pay", n."ReceivedAt", n."Seq"
-    FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText", "Signature", "FullText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $11::int) n
+    FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText", "Signature", "FullText", "Seen", "Assignee", "RemindAt", "Reminded", "MoveId", "Moves", "Terms" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $11::int) n
     WHERE ($6::text = '' OR n."Col" = $6::text) AND CASE WHEN n."Signature" & $12::varbit <> $12::varbit THEN false
         WHEN strpos(n."SearchText", $13::text) > 0 THEN n."SearchText" LIKE ALL ($14::text[]) END
 )
@@ -370,7 +432,7 @@ func (q *Queries) CardRank(ctx context.Context, arg CardRankParams) ([]string, e
 }
 
 const cardSearchSubstring = `-- name: CardSearchSubstring :many
-SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText", "Signature", "FullText" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
+SELECT n."Id" FROM (SELECT "Id", "Seq", "Col", "PrevCol", "Label", "PrevLabel", "ReceivedAt", "CreatedAt", "MovedAt", "KeptAt", "Pay", "Title", "Summary", "SourceMsg", "Contact", "SourceDialogId", "SourceMsgId", "SourceId", "Details", "Comments", "SearchTsv", "SearchText", "Signature", "FullText", "Seen", "Assignee", "RemindAt", "Reminded", "MoveId", "Moves", "Terms" FROM tenant."Cards" ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) n
 WHERE n."Col" <> 'taken' AND CASE WHEN n."Signature" & $2::varbit <> $2::varbit THEN false
         WHEN strpos(n."SearchText", $3::text) > 0 THEN n."SearchText" LIKE ALL ($4::text[]) END
 ORDER BY n."ReceivedAt" DESC, n."Seq" DESC LIMIT $5::int

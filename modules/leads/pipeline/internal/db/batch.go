@@ -19,14 +19,14 @@ var (
 
 const queueItemInsert = `-- name: QueueItemInsert :batchmany
 INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt",
-    "KeepOld", "SourceId", "Author", "Link", "ForwardedFrom", "Lineage", "FullText")
+    "KeepOld", "SourceId", "Author", "Link", "ForwardedFrom", "Lineage", "FullText", "Force")
 SELECT id, dialog_id, channel_name, channel_handle, channel_hue, body, nullif(msg_id, '')::bigint, coalesce(nullif(msg_at, 'epoch'), now()),
-    keep_old, source_id, author, link, forwarded_from, lineage, full_text
+    keep_old, source_id, author, link, forwarded_from, lineage, full_text, forced
 FROM (SELECT unnest($1::text[]) AS id, unnest($2::text[]) AS dialog_id, unnest($3::text[]) AS channel_name,
     unnest($4::text[]) AS channel_handle, unnest($5::text[]) AS channel_hue, unnest($6::text[]) AS body,
     unnest($7::text[]) AS msg_id, unnest($8::timestamptz[]) AS msg_at, unnest($9::boolean[]) AS keep_old,
     unnest($10::text[]) AS source_id, unnest($11::text[]) AS author, unnest($12::text[]) AS link, unnest($13::text[]) AS forwarded_from,
-    unnest($14::text[]) AS lineage, unnest($15::text[]) AS full_text) posts
+    unnest($14::text[]) AS lineage, unnest($15::text[]) AS full_text, unnest($16::boolean[]) AS forced) posts
 ON CONFLICT ("DialogId", "MsgId") DO NOTHING
 RETURNING "Id"
 `
@@ -53,6 +53,7 @@ type QueueItemInsertParams struct {
 	ForwardedFroms []string
 	Lineages       []string
 	FullTexts      []string
+	Forces         []bool
 }
 
 // An empty msg_id is none, and a msg_at of 'epoch' is now.
@@ -75,6 +76,7 @@ func (q *Queries) QueueItemInsert(ctx context.Context, arg []QueueItemInsertPara
 			a.ForwardedFroms,
 			a.Lineages,
 			a.FullTexts,
+			a.Forces,
 		}
 		batch.Queue(queueItemInsert, vals...)
 	}

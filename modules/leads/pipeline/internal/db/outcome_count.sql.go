@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 )
 
 const outcomeAdd = `-- name: OutcomeAdd :exec
@@ -57,4 +58,13 @@ func (q *Queries) OutcomeSum(ctx context.Context, hours int32) ([]OutcomeSumRow,
 		return nil, err
 	}
 	return items, nil
+}
+
+const outcomeTakeBack = `-- name: OutcomeTakeBack :exec
+UPDATE tenant."OutcomeCounts" SET "Count" = "Count" - 1 WHERE "Hour" = $1 AND "Outcome" = $2 AND "Count" > 0
+`
+
+func (q *Queries) OutcomeTakeBack(ctx context.Context, hour time.Time, outcome string) error {
+	_, err := q.db.Exec(ctx, outcomeTakeBack, hour, outcome)
+	return err
 }

@@ -12,6 +12,17 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
+const rejectAnyDeleted = `-- name: RejectAnyDeleted :one
+SELECT EXISTS (SELECT FROM tenant."DeletedRejects")
+`
+
+func (q *Queries) RejectAnyDeleted(ctx context.Context) (bool, error) {
+	row := q.db.QueryRow(ctx, rejectAnyDeleted)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const rejectChannels = `-- name: RejectChannels :many
 SELECT "DialogId", max("ChannelName")::text AS name, max("ChannelHandle")::text AS handle, max("ChannelHue")::text AS hue, count(*)
 FROM tenant."RejectedItems" GROUP BY "DialogId" ORDER BY count(*) DESC, "DialogId" LIMIT $1::int
@@ -52,11 +63,11 @@ func (q *Queries) RejectChannels(ctx context.Context, maxRows int32) ([]RejectCh
 }
 
 const rejectClear = `-- name: RejectClear :execrows
-DELETE FROM tenant."RejectedItems"
+DELETE FROM tenant."RejectedItems" WHERE "RejectedAt" < $1
 `
 
-func (q *Queries) RejectClear(ctx context.Context) (int64, error) {
-	result, err := q.db.Exec(ctx, rejectClear)
+func (q *Queries) RejectClear(ctx context.Context, before time.Time) (int64, error) {
+	result, err := q.db.Exec(ctx, rejectClear, before)
 	if err != nil {
 		return 0, err
 	}
@@ -64,7 +75,9 @@ func (q *Queries) RejectClear(ctx context.Context) (int64, error) {
 }
 
 const rejectDelete = `-- name: RejectDelete :exec
-DELETE FROM tenant."RejectedItems" WHERE "Id" = $1
+WITH gone AS (DELETE FROM tenant."RejectedItems" r WHERE r."Id" = $1 RETURNING r."Id", to_jsonb(r) - 'SearchTsv' - 'SearchText' AS kept)
+INSERT INTO tenant."DeletedRejects" ("Id", "Row") SELECT "Id", kept FROM gone
+ON CONFLICT ("Id") DO UPDATE SET "Row" = excluded."Row", "DeletedAt" = excluded."DeletedAt"
 `
 
 func (q *Queries) RejectDelete(ctx context.Context, id string) error {
@@ -82,6 +95,15 @@ func (q *Queries) RejectDeleteOfSource(ctx context.Context, sourceID string) (in
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const rejectForgetDeleted = `-- name: RejectForgetDeleted :exec
+DELETE FROM tenant."DeletedRejects" WHERE "DeletedAt" <= now() - make_interval(mins => $1::int)
+`
+
+func (q *Queries) RejectForgetDeleted(ctx context.Context, minutes int32) error {
+	_, err := q.db.Exec(ctx, rejectForgetDeleted, minutes)
+	return err
 }
 
 const rejectLoad = `-- name: RejectLoad :many
@@ -160,14 +182,15 @@ func (q *Queries) RejectLoad(ctx context.Context, whole bool, ids []string) ([]R
 }
 
 const rejectLock = `-- name: RejectLock :one
-SELECT "Text", "FullText", "Stage", "Returned" FROM tenant."RejectedItems" WHERE "Id" = $1 FOR UPDATE
+SELECT "Text", "FullText", "Stage", "Returned", "RejectedAt" FROM tenant."RejectedItems" WHERE "Id" = $1 FOR UPDATE
 `
 
 type RejectLockRow struct {
-	Text     string
-	FullText string
-	Stage    string
-	Returned bool
+	Text       string
+	FullText   string
+	Stage      string
+	Returned   bool
+	RejectedAt time.Time
 }
 
 func (q *Queries) RejectLock(ctx context.Context, id string) (RejectLockRow, error) {
@@ -178,6 +201,7 @@ func (q *Queries) RejectLock(ctx context.Context, id string) (RejectLockRow, err
 		&i.FullText,
 		&i.Stage,
 		&i.Returned,
+		&i.RejectedAt,
 	)
 	return i, err
 }
@@ -229,6 +253,28 @@ WHERE "Id" = ANY(ARRAY(
 
 func (q *Queries) RejectPurge(ctx context.Context, days int32, batch int32) (int64, error) {
 	result, err := q.db.Exec(ctx, rejectPurge, days, batch)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const rejectRestore = `-- name: RejectRestore :execrows
+WITH back AS (
+    DELETE FROM tenant."DeletedRejects" d WHERE d."Id" = $1 AND d."DeletedAt" > now() - make_interval(mins => $2::int) RETURNING d."Row")
+INSERT INTO tenant."RejectedItems" ("Id", "DialogId", "MsgId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "Stage",
+    "Reason", "ReasonEn", "Kw", "Source", "SourceId", "Author", "Link", "Lineage", "MsgAt", "RejectedAt",
+    "Returned", "ReturnedAt", "ReturnReason", "Signature", "FullText", "Part", "ForwardedFrom")
+SELECT (r)."Id", (r)."DialogId", (r)."MsgId", (r)."ChannelName", (r)."ChannelHandle", (r)."ChannelHue", (r)."Text", (r)."Stage",
+    (r)."Reason", (r)."ReasonEn", (r)."Kw", (r)."Source", (r)."SourceId", (r)."Author", (r)."Link", (r)."Lineage", (r)."MsgAt", (r)."RejectedAt",
+    (r)."Returned", (r)."ReturnedAt", (r)."ReturnReason", (r)."Signature", (r)."FullText", (r)."Part", (r)."ForwardedFrom"
+FROM (SELECT jsonb_populate_record(NULL::tenant."RejectedItems", back."Row") AS r FROM back) rows
+ON CONFLICT ("Id") DO UPDATE SET "Stage" = "RejectedItems"."Stage"
+`
+
+// If the post has been refused again meanwhile, that newer reject stays.
+func (q *Queries) RejectRestore(ctx context.Context, iD string, minutes int32) (int64, error) {
+	result, err := q.db.Exec(ctx, rejectRestore, iD, minutes)
 	if err != nil {
 		return 0, err
 	}
