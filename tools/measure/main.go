@@ -17,7 +17,7 @@ import (
 var scenarios = map[string]func(*lab){
 	"throughput": throughput, "wake": wake, "backlog": backlog, "parked": parked,
 	"once": once, "peers": peers, "endurance": endurance, "export": export,
-	"fifo": fifo, "tenants": tenants, "pump": pump, "cards": cards,
+	"fifo": fifo, "tenants": tenants, "pump": pump, "cards": cards, "fit": fitOrder,
 	"crowd": crowd, "flood": flood, "fair": fair, "snapshot": snapshot, "memory": memory, "previous": previous,
 	"judgement": judgement, "reposts": reposts, "import": bigImport,
 }

@@ -120,6 +120,33 @@ func cards(l *lab) {
 	}
 }
 
+// fitOrder times the order by fit and a filter, with a profile and as many taken and trashed cards as fit learns from.
+func fitOrder(l *lab) {
+	t := l.newTenant()
+	l.process(t, 10_000)
+	check(l.api(t, http.MethodPatch, "/settings", map[string]string{"profile": post(0)}, nil))
+	for _, col := range []string{"taken", "trash"} {
+		var page struct{ Items []struct{ ID string } }
+		check(l.api(t, http.MethodGet, "/leads?col=inbox&limit=300", nil, &page))
+		var ids []string
+		for _, card := range page.Items {
+			ids = append(ids, card.ID)
+		}
+		note("moving 300 cards to "+col, milliseconds(func() { check(l.api(t, http.MethodPost, "/leads/bulk", map[string]any{"ids": ids, "col": col}, nil)) }), "ms")
+	}
+	measure := func(cards string) {
+		l.psql(`VACUUM ANALYZE ` + t.Schema + `."Cards"`)
+		for _, query := range []string{"sort=date", "sort=fit", "stack=python"} {
+			note("45 of "+cards+" cards by "+query+", median", median(l.timeGets(t, "/leads?col=inbox&limit=45&"+query)), "ms")
+		}
+	}
+	measure("10,000")
+	// Copies stand in for more posts. Their long texts, which are stored outside the row and not read for an order, are left out.
+	l.psql(`INSERT INTO ` + t.Schema + `."Cards" ("Id", "Title", "Pay", "Details", "Signature", "Terms", "ReceivedAt")
+		SELECT "Id" || n, "Title", "Pay", "Details", "Signature", "Terms", "ReceivedAt" FROM ` + t.Schema + `."Cards", generate_series(1, 9) n`)
+	measure("100,000")
+}
+
 func (l *lab) timeGets(t tenant, path string) (times []float64) {
 	for range 10 {
 		times = append(times, milliseconds(func() { check(l.api(t, http.MethodGet, path, nil, nil)) }))

@@ -1,5 +1,6 @@
 import { onScopeDispose, watch } from "vue";
 import { locale } from "@/i18n";
+import { t } from "@/i18n/common";
 import { toast } from "@/ui/toast";
 import { linkTo, loginRefused } from "./client";
 import { checkConnection } from "./connection";
@@ -12,16 +13,16 @@ const slowPollMs = 30_000;
 
 /** The queries that each <kind>_changed event makes stale. */
 const staleAfter: Record<string, string[]> = {
-  settings: ["settings", "settingsTrial", "preview"],
+  settings: ["settings", "settingsTrial", "preview", "cards", "card"],
   models: ["llm", "model", "preview"],
-  alerts: ["alerts"],
+  alerts: ["alerts", "boards"],
   sources: ["sources", "imports", "suggestions", "worth", "telegramAccounts"],
   telegrams: ["telegramAccounts", "sources"],
   queues: ["queues", "queue", "messages", "redrives", "sources", "subscriptions", "alarms", "push"],
   topics: ["topics", "topic", "subscriptions"],
   schemas: ["schemas", "schema"],
   keys: ["keys"],
-  users: ["users"],
+  users: ["users", "assignees"],
 };
 
 // These are dear to ask for, or page through what the user is reading.
@@ -37,6 +38,7 @@ export function useServerEvents(): void {
   const reloadCards = coalesce(() => refresh("boards", "cards"));
   // The event's card lacks the full text, so an open one is asked for again.
   const reloadChanged = coalesce(() => refresh("boards", "cards", "card"));
+  const reloadPipeline = coalesce(() => refresh("stats", "funnel", "waiting", "rejects", "rejectChannels"));
 
   const reloadAll = coalesce(() => Promise.all([refresh(), reloadSession()]));
   const reloads = Object.entries(staleAfter).map(([kind, names]) => ({ kind, reload: coalesce(() => refresh("audit", ...names)) }));
@@ -61,7 +63,13 @@ export function useServerEvents(): void {
     for (const { kind, reload } of reloads) source.addEventListener(`${kind}_changed`, reload);
     // An import sends thousands of cards. They are not parsed: the board reloads the few that are in view.
     source.addEventListener("new_lead", reloadCards);
-    source.addEventListener("lead_changed", reloadChanged);
+    for (const name of ["lead_changed", "lead_removed", "leads_reclassified", "boards_changed"])
+      source.addEventListener(name, reloadChanged);
+    source.addEventListener("pipeline_stats", reloadPipeline);
+    source.addEventListener("reminder_due", (event: MessageEvent<string>) => {
+      toast(t("reminder", { title: (JSON.parse(event.data) as { title: string }).title }));
+      reloadChanged();
+    });
     source.addEventListener("toast", (event: MessageEvent<string>) => {
       toast((JSON.parse(event.data) as { text: string }).text);
       void refresh();

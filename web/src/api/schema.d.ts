@@ -402,8 +402,28 @@ export interface paths {
         delete: operations["deleteBoard"];
         options?: never;
         head?: never;
-        /** Change a board */
+        /**
+         * Change a board
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["updateBoard"];
+        trace?: never;
+    };
+    "/api/boards/{id}/take": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move the inbox's matching cards to a board */
+        post: operations["takeMatching"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/credentials": {
@@ -482,7 +502,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Stream server-sent events: new_lead and lead_changed (a card), and toast ({text, icon}) */
+        /** Stream server-sent events: what happens to cards, boards, the pipeline and the settings */
         get: operations["watchEvents"];
         put?: never;
         post?: never;
@@ -544,6 +564,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/leads/assignees": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the logins that a card may be assigned to */
+        get: operations["listAssignees"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leads/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move many cards as one step */
+        post: operations["moveCards"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/leads/clear-col": {
         parameters: {
             query?: never;
@@ -578,6 +632,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/leads/mark-seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark a column's cards as seen */
+        post: operations["markSeen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leads/reclassify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Parse stored cards again, and file them by today's rules */
+        post: operations["reclassify"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/leads/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo a step, for the cards that have not moved since */
+        post: operations["undoStep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/leads/{id}": {
         parameters: {
             query?: never;
@@ -593,7 +698,10 @@ export interface paths {
         delete: operations["deleteCard"];
         options?: never;
         head?: never;
-        /** Move a card, or correct its fields */
+        /**
+         * Move a card, or correct its fields
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["moveCard"];
         trace?: never;
     };
@@ -623,7 +731,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Undo a card's last move */
+        /** Undo a card's last move, if the caller made it */
         post: operations["undoMove"];
         delete?: never;
         options?: never;
@@ -937,6 +1045,23 @@ export interface paths {
         post?: never;
         /** Delete a reject */
         delete: operations["deleteReject"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipeline/rejected/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo a reject's deletion, within 10 minutes */
+        post: operations["restoreReject"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2217,13 +2342,36 @@ export interface components {
             lost: components["schemas"]["AffectedPosts"];
             /** @description Every card that the new rules accept. */
             matches: components["schemas"]["AffectedPosts"];
+            /**
+             * Format: int64
+             * @description How many of those are in the inbox, where no user has put them, for the board to take.
+             */
+            takes: number;
         };
         BoardList: {
+            /** @description Alerts by column. Deleting a board deletes its own. */
+            alerts: {
+                [key: string]: number;
+            };
+            /**
+             * Format: int64
+             * @description When they were counted.
+             */
+            asOf: number;
             /** @description Cards by column: inbox, each board's id, taken, archive and trash. */
             counts: {
                 [key: string]: number;
             };
+            /**
+             * Format: int64
+             * @description Cards whose reminder has come and has not been cleared.
+             */
+            due: number;
             items: components["schemas"]["Board"][];
+            /** @description Those of them that nobody has seen. A column with none is left out. */
+            unseen: {
+                [key: string]: number;
+            };
         };
         BoardRules: {
             /** @description Each a channel's name or handle, or a dialogId. */
@@ -2259,11 +2407,23 @@ export interface components {
             /** Format: double */
             to: number | null;
         } | null;
+        Bulk: {
+            col: string;
+            /** @description By id, the column in which the caller saw a card. One that has left it is passed over. */
+            from?: {
+                [key: string]: string;
+            };
+            /** @description Up to 5,000. One that does not exist is passed over. */
+            ids: string[];
+            /** @description With col trash: they are spam, rather than just not for me. */
+            spam?: boolean;
+        };
         Card: {
             /** @description The other channels in which the post appeared: the first 100. */
             alsoIn: components["schemas"]["Copy"][];
             /** @description Where to apply or read on. */
             applyUrl: string | null;
+            assignee: string | null;
             author: string;
             budget: components["schemas"]["Budget"];
             /** @description The words that the budget was read from. */
@@ -2287,6 +2447,12 @@ export interface components {
             createdAt: number;
             /** @description The fields that the user has corrected, which reposts and edits leave alone. */
             edited: string[];
+            /**
+             * Format: int64
+             * @description From 0 to 100: how well it suits the profile and what was taken and trashed. Null with nothing to go on.
+             */
+            fit: number | null;
+            fitReasons: string[];
             /** @description The channel that the post was forwarded from: its @handle, or else its title. */
             forwardedFrom?: string;
             /** @description The whole post, of which sourceMsg is the start. Only a card that is asked for by its id has it. */
@@ -2304,6 +2470,8 @@ export interface components {
             location: string | null;
             /** @description What matched the rules of the board that took the card. */
             matchHits: string[];
+            /** @description The last 10, oldest first. */
+            moves: components["schemas"]["PastMove"][];
             /** @description The message behind link was deleted. */
             postDeleted?: boolean;
             /** @description Where undoing the last move puts the card. */
@@ -2312,11 +2480,18 @@ export interface components {
             ratesBundled: boolean;
             /** @description The day of the rates behind converted; empty if none were needed. */
             ratesDate: string;
+            /** @description An LLM filled in the fields, rather than the parser. */
+            readByLlm?: boolean;
             /**
              * Format: int64
              * @description When the post was published.
              */
             receivedAt: number;
+            /** Format: int64 */
+            remindAt: number | null;
+            /** @description remindAt has come, and was announced. */
+            reminded: boolean;
+            seen: boolean;
             sourceDialogId: string;
             /** @description The source that read the post, if one did. */
             sourceId: string;
@@ -2337,6 +2512,8 @@ export interface components {
         };
         CardEdit: {
             applyUrl?: string | null;
+            /** @description A colleague's login, or any name. Null clears it. */
+            assignee?: string | null;
             budget?: components["schemas"]["NewBudget"];
             closed?: boolean;
             col?: string;
@@ -2347,6 +2524,12 @@ export interface components {
             isVacancy?: boolean;
             levels?: string[];
             location?: string | null;
+            /**
+             * Format: int64
+             * @description Null clears it.
+             */
+            remindAt?: number | null;
+            seen?: boolean;
             /** @description With col trash: it is spam, rather than just not for me. */
             spam?: boolean;
             stack?: string[];
@@ -2396,6 +2579,19 @@ export interface components {
             /** Format: int64 */
             cleared: number;
             ok: boolean;
+        };
+        Clearing: {
+            /**
+             * Format: int64
+             * @description As the list of boards gave it. Cards that came to the column later stay.
+             */
+            asOf?: number;
+            col: string;
+            /**
+             * Format: int64
+             * @description If more cards than this would go, none does, and the answer is a 409.
+             */
+            count?: number;
         };
         ColumnChoice: {
             col: string;
@@ -2524,7 +2720,7 @@ export interface components {
             stages: components["schemas"]["FunnelStage"][];
             /**
              * Format: int64
-             * @description Outcomes in this hour and the 24 before it. A returned post has two.
+             * @description Outcomes in this hour and the 24 before it. A returned post counts once, with its last.
              */
             total: number;
         };
@@ -2752,6 +2948,9 @@ export interface components {
         ListSourceWorth: {
             items: components["schemas"]["SourceWorth"][];
         };
+        ListString: {
+            items: string[];
+        };
         ListSubscription: {
             items: components["schemas"]["Subscription"][];
         };
@@ -2779,6 +2978,11 @@ export interface components {
         Login: {
             login: string;
             password: string;
+        };
+        MarkedSeen: {
+            /** Format: int64 */
+            marked: number;
+            ok: boolean;
         };
         Me: {
             accountId: string;
@@ -2830,6 +3034,20 @@ export interface components {
              * @enum {string}
              */
             spamMode: "learning" | "flags" | "refuses";
+        };
+        MoveChoice: {
+            /** @description From a step's answer, or from a card's moves. */
+            moveId: string;
+        };
+        Moved: {
+            /** @description Undoes the step. */
+            moveId: string;
+            /**
+             * Format: int64
+             * @description How many cards.
+             */
+            moved: number;
+            ok: boolean;
         };
         NewAlarm: {
             /** @description Never shown again. */
@@ -3029,6 +3247,17 @@ export interface components {
             currentPassword: string;
             newPassword: string;
         };
+        PastMove: {
+            by: string;
+            /** @description A board's rules chose the column, at that user's request. */
+            byRules?: boolean;
+            /** @description The column that the card left. */
+            from: string;
+            /** @description Cards that moved in one step share it. */
+            id: string;
+            /** @description What the moves before had said of it: spam, ham, a board's id, or nothing. */
+            label: string;
+        };
         Preview: {
             /** @description The parsed fields, even for a reject. It has no id. */
             card: components["schemas"]["Card"];
@@ -3091,11 +3320,14 @@ export interface components {
                 mlEnabled?: boolean;
                 /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
                 offersOnly?: boolean;
+                /** @description What the user does and wants, in their words. It orders cards by fit, and rejects none. */
+                profile?: string;
                 /**
                  * Format: int64
                  * @description How long a reject is kept.
                  */
                 rejectDays?: number;
+                replyTemplates?: components["schemas"]["ReplyTemplate"][];
                 resumeMarkers?: string[];
                 similarDedup?: boolean;
                 /** @description A post that has one of these is rejected. */
@@ -3254,6 +3486,10 @@ export interface components {
                 [key: string]: number;
             };
         };
+        Reclassifying: {
+            /** @description Every column if absent. */
+            col?: string;
+        };
         Redrive: {
             destinationArn: string;
             failureReason: string;
@@ -3348,6 +3584,11 @@ export interface components {
              */
             waiting: number;
         };
+        ReplyTemplate: {
+            name: string;
+            /** @description The web app fills in {title}, {company}, {stack}, {pay}, {channel} and {link}. */
+            text: string;
+        };
         ReturnNote: {
             /** @description Cut to 500 characters. */
             reason?: string;
@@ -3439,11 +3680,14 @@ export interface components {
             mlEnabled: boolean;
             /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
             offersOnly: boolean;
+            /** @description What the user does and wants, in their words. It orders cards by fit, and rejects none. */
+            profile: string;
             /**
              * Format: int64
              * @description How long a reject is kept.
              */
             rejectDays: number;
+            replyTemplates: components["schemas"]["ReplyTemplate"][];
             resumeMarkers: string[];
             similarDedup: boolean;
             /** @description A post that has one of these is rejected. */
@@ -3773,15 +4017,15 @@ export interface components {
             /** Format: int64 */
             requests: number;
         };
-        Tick: {
+        TickReport: {
             pipeline: components["schemas"]["Tally"];
             /**
              * Format: int64
              * @description Posts still waiting.
              */
             queue: number;
-            /** @description Always empty. */
-            reminders: string[];
+            /** @description The cards whose reminders this tick found due. */
+            reminders: components["schemas"]["Card"][];
             storage: components["schemas"]["Tidied"];
         };
         Tidied: {
@@ -4384,7 +4628,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Tick"];
+                    "application/json": components["schemas"]["TickReport"];
                 };
             };
             /** @description Error */
@@ -4886,6 +5130,37 @@ export interface operations {
             };
         };
     };
+    takeMatching: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Moved"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCredentials: {
         parameters: {
             query?: never;
@@ -4917,7 +5192,10 @@ export interface operations {
     };
     ingestDemo: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Takes the post past every filter, as a return does. */
+                force?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -5170,12 +5448,25 @@ export interface operations {
                 col?: string;
                 /** @description Only cards that a search for this finds. */
                 q?: string;
+                /** @description A channel's name or handle, or a dialogId. */
+                channel?: string;
+                /** @description A month, in the target currency, at the top of the range. */
+                minPay?: number;
+                workFormat?: "remote" | "hybrid" | "office";
+                /** @description Words of the card's location, in any form. */
+                location?: string;
+                /** @description Tools, separated by commas, of which the card has all. */
+                stack?: string;
+                assignee?: string;
+                unseen?: boolean;
+                /** @description Only cards whose reminder has come and has not been cleared. */
+                due?: boolean;
                 /** @description How many items to skip. */
                 offset?: number;
                 /** @description Clamped to 1–500. */
                 limit?: number;
-                /** @description Newest or best paid first. */
-                sort?: "date" | "pay";
+                /** @description Newest, best paid or best fitting first. */
+                sort?: "date" | "pay" | "fit";
             };
             header?: never;
             path?: never;
@@ -5203,6 +5494,68 @@ export interface operations {
             };
         };
     };
+    listAssignees: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListString"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    moveCards: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Bulk"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Moved"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     clearColumn: {
         parameters: {
             query?: never;
@@ -5212,7 +5565,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ColumnChoice"];
+                "application/json": components["schemas"]["Clearing"];
             };
         };
         responses: {
@@ -5243,6 +5596,19 @@ export interface operations {
                 col?: string;
                 /** @description Only cards that a search for this finds. */
                 q?: string;
+                /** @description A channel's name or handle, or a dialogId. */
+                channel?: string;
+                /** @description A month, in the target currency, at the top of the range. */
+                minPay?: number;
+                workFormat?: "remote" | "hybrid" | "office";
+                /** @description Words of the card's location, in any form. */
+                location?: string;
+                /** @description Tools, separated by commas, of which the card has all. */
+                stack?: string;
+                assignee?: string;
+                unseen?: boolean;
+                /** @description Only cards whose reminder has come and has not been cleared. */
+                due?: boolean;
             };
             header?: never;
             path?: never;
@@ -5256,6 +5622,105 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    markSeen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ColumnChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkedSeen"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reclassify: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reclassifying"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Moved"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undoStep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MoveChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Moved"];
+                };
             };
             /** @description Error */
             default: {
@@ -5804,7 +6269,10 @@ export interface operations {
     };
     ingest: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Takes the post past every filter, as a return does. */
+                force?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -5970,7 +6438,10 @@ export interface operations {
     };
     clearRejects: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The rejectedAt of the newest reject that the caller saw. Later ones stay. */
+                upTo?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -6031,6 +6502,37 @@ export interface operations {
         };
     };
     deleteReject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restoreReject: {
         parameters: {
             query?: never;
             header?: never;
@@ -7935,11 +8437,14 @@ export interface operations {
                     mlEnabled?: boolean;
                     /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
                     offersOnly?: boolean;
+                    /** @description What the user does and wants, in their words. It orders cards by fit, and rejects none. */
+                    profile?: string;
                     /**
                      * Format: int64
                      * @description How long a reject is kept.
                      */
                     rejectDays?: number;
+                    replyTemplates?: components["schemas"]["ReplyTemplate"][];
                     resumeMarkers?: string[];
                     similarDedup?: boolean;
                     /** @description A post that has one of these is rejected. */
@@ -8015,11 +8520,14 @@ export interface operations {
                     mlEnabled?: boolean;
                     /** @description Reject adverts, vendors' posts, news, chat and closed jobs. */
                     offersOnly?: boolean;
+                    /** @description What the user does and wants, in their words. It orders cards by fit, and rejects none. */
+                    profile?: string;
                     /**
                      * Format: int64
                      * @description How long a reject is kept.
                      */
                     rejectDays?: number;
+                    replyTemplates?: components["schemas"]["ReplyTemplate"][];
                     resumeMarkers?: string[];
                     similarDedup?: boolean;
                     /** @description A post that has one of these is rejected. */

@@ -16,6 +16,8 @@ watch(
 
 export const isAdmin = computed<boolean>(() => session.me?.roles.includes("admin") ?? false);
 
+export const seesContacts = computed<boolean>(() => session.me?.roles.includes("pii-viewer") ?? false);
+
 /** False for a read-only user. Templates use IfWritable, and menus leave out what is not marked `looks`. */
 export const canWrite = computed<boolean>(() => !session.me?.roles.includes("read-only"));
 

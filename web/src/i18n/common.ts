@@ -29,6 +29,7 @@ export const t = defineMessages("common", {
   password: { en: "Password", ru: "Пароль" },
   previous: { en: "Previous page", ru: "Предыдущая страница" },
   range: { en: "{from}–{to} of {total}", ru: "{from}–{to} из {total}" },
+  reminder: { en: "Reminder: {title}", ru: "Напоминание: {title}" },
   remove: { en: "Remove {name}", ru: "Убрать {name}" },
   retry: { en: "Try again", ru: "Повторить" },
   save: { en: "Save", ru: "Сохранить" },

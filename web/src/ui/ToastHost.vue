@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, X } from "@lucide/vue";
 import { t } from "@/i18n/common";
+import { dropDoubleTap } from "@/lib/taps";
 import AppButton from "./AppButton.vue";
 import { dismiss, toasts } from "./toast";
 </script>
 
 <template>
-  <div class="toasts" role="status" aria-live="polite" aria-atomic="false">
+  <div class="toasts" role="status" aria-live="polite" aria-atomic="false" @click.capture="dropDoubleTap">
     <div v-for="item in toasts" :key="item.id" class="toast row" :class="{ failed: item.failed }">
       <component :is="item.failed ? CircleAlert : CircleCheck" class="sign" />
       <span class="grow verbatim">{{ item.text }}</span>

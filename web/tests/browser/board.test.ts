@@ -1,15 +1,8 @@
 import { readFileSync } from "node:fs";
-import type { Locator, Page } from "playwright-core";
-import { expect } from "vitest";
+import { expect, inject } from "vitest";
+import { card, column, design, expectTitles, go, panelOf, vue } from "../support/board.ts";
 import { button, choose, expectAccessible, expectText, field, logIn, newPage, phone, submit, test } from "../support/browser.ts";
 import { manyPosts, posts } from "../support/posts.ts";
-
-const column = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
-const card = (page: Page, title: string): Locator => page.getByRole("link").filter({ has: page.getByRole("heading", { name: title }) });
-const expectTitles = (page: Page, name: string): ReturnType<typeof expect.poll<string[]>> =>
-  expect.poll(() => column(page, name).locator("h3").allInnerTexts());
-
-const [go, vue, design] = ["Go-разработчик", "Vue-разработчик", "Нужен дизайнер логотипа"];
 
 test("an empty board says what to do, and a new card arrives by itself", async ({ page, tenant }) => {
   await page.goto("/");
@@ -107,7 +100,7 @@ test("search and order survive a reload, and the CSV follows the search", async 
   expect([go, vue, design].filter((title) => csv.includes(title))).toEqual([go, vue]);
 });
 
-test("a board's rules are previewed, and then file new cards", async ({ page, tenant }) => {
+test("a board's rules are previewed, take the stored cards, and then file new ones", async ({ page, tenant }) => {
   await tenant.ingest(posts.go, posts.design);
   await page.goto("/board");
   await button(page, "New board").click();
@@ -115,11 +108,22 @@ test("a board's rules are previewed, and then file new cards", async ({ page, te
   await field(page, "Stack").fill("Go, Vue");
   await page.keyboard.press("Enter");
   await expectText(field(page, "Preview")).toBe(`1 card matches ${go} Go`);
+  expect(await field(page, "Move 1 matching card here from the inbox").isChecked()).toBe(true);
   await submit(page, "Create");
+  await expectTitles(page, "Code").toEqual([go]);
+  await button(page, "Undo").click();
+  await expectTitles(page, "Code").toEqual([]);
 
   await tenant.ingest(posts.vue);
   await expectTitles(page, "Code").toEqual([vue]);
+  await choose(page, "Actions for Code", "Collapse");
+  await page.reload();
+  await button(page, "Code 1 1 new").click();
+
+  const { items } = await tenant.call<{ items: { id: string }[] }>("GET", "/api/boards");
+  await tenant.call("POST", "/api/alerts", { col: items[0].id, kind: "webhook", url: inject("outside") });
   await choose(page, "Actions for Code", "Delete the board");
+  await expectText(page.getByRole("dialog")).toContain("Its 1 alert is deleted too.");
   await submit(page, "Delete");
   await expectTitles(page, "Inbox").toEqual([vue, design, go]);
 });
@@ -138,12 +142,25 @@ test("a long column draws only the cards in view, down to its last", async ({ pa
   expect(await page.locator("[aria-posinset]").count()).toBeLessThan(20);
 });
 
-test("on a phone a card is opened and taken by touch", async ({ browser, url, tenant }) => {
-  await tenant.ingest(posts.go);
+test("on a phone a card is taken once by a double tap, found in another column, moved and brought back", async ({ browser, url, tenant }) => {
+  await tenant.ingest(posts.vue, posts.go);
   const page = await logIn(await newPage(browser, url, phone), tenant);
   await page.goto("/board");
   await card(page, go).tap();
-  await button(page, "Take").tap();
-  await button(page, "Taken 1").tap();
+  const { x, y } = (await button(page, "Take").boundingBox()) ?? { x: 0, y: 0 };
+  await Promise.all([page.touchscreen.tap(x + 9, y + 9), page.touchscreen.tap(x + 12, y + 12)]);
+  await expectText(panelOf(page).locator("h2").first()).toBe(vue);
+  await button(panelOf(page), "Close").tap();
+  await button(page, "Taken 1").waitFor();
+
+  await field(page, "Search cards").fill("kafka");
   await expectTitles(page, "Taken").toEqual([go]);
+  await button(page, "Inbox 0").waitFor();
+  await expectAccessible(page);
+  await button(page, "Move to…").tap();
+  await page.getByRole("menuitem", { name: "Archive" }).tap();
+  await expect.poll(() => tenant.titles("archive")).toEqual([go]);
+  await button(page, "Undo the last move").tap();
+  await expectTitles(page, "Taken").toEqual([go]);
+  expect(await tenant.titles("inbox")).toEqual([vue]);
 });

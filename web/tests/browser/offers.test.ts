@@ -1,9 +1,8 @@
-import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
+import { panelOf } from "../support/board.ts";
 import { button, expectAccessible, expectText, field, submit, test } from "../support/browser.ts";
 import { posts } from "../support/posts.ts";
 
-const panelOf = (page: Page): Locator => page.getByRole("complementary", { name: "Card" });
 const surveyor = (pay: string): string =>
   `Вакансия: Инженер-геодезист\nКомпания: Меридиан\nЛокация: Пермь\nФормат: гибрид\nСъёмка участков, вынос осей и исполнительные схемы для стройки.\nОплата: ${pay} ₽ в час\nОткликнуться: https://meridian.example/jobs/41\nКонтакты: @meridian_hr`;
 

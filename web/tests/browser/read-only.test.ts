@@ -68,13 +68,16 @@ test("a read-only admin is offered nothing that would be refused", { timeout: 24
   await expectAccessible(theirs);
 
   expect([...offered].sort()).toEqual([
+    "Best fit first",
     "Best paid first",
     "Close",
+    "Collapse",
     "Copy",
     "Export CSV",
     "Keyboard shortcuts",
     "Newest first",
     "Open the queue",
+    "Unseen",
     "Use an example",
   ]);
   expect(refused).toEqual([]);

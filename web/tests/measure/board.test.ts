@@ -67,8 +67,14 @@ test("the board with 10,000 cards, and while as many are imported", async ({ pag
     await page.waitForFunction(() => document.querySelector("[aria-posinset]"));
   });
   await scrollDuring(page, "scrolling", () => page.waitForTimeout(10_000));
+  await tenant.call("PATCH", "/api/settings", { profile: "Go-разработчик: PostgreSQL, Kafka" });
+  await page.goto("/board?sort=fit");
+  await page.waitForFunction(() => document.querySelector("[aria-posinset]"));
+  await scrollDuring(page, "scrolling by fit", () => page.waitForTimeout(10_000));
+  await page.goto("/board");
+  await page.waitForFunction(() => document.querySelector("[aria-posinset]"));
   await scrollDuring(page, "scrolling during an import", () => importPosts(cards));
-  await expectText(field(page, "Inbox").locator("header")).toBe("Inbox 20,000");
+  await expectText(field(page, "Inbox").locator("header")).toBe("Inbox 20,000 20,000 new");
   await timed("a jump to the last of 20,000 cards", async () => {
     await page.evaluate(() => document.querySelector(".column .scroller")?.scrollTo({ top: 1e9 }));
     await page.waitForFunction(() => document.querySelector("[aria-posinset='20000']"));

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { locale } from "@/i18n";
 import { formatPay, rounded } from "@/pages/leads/board/pay";
+import { fillIn, replyAddress } from "@/pages/leads/board/reply";
 import { gistOf, summaryBlocks } from "@/pages/leads/board/summary";
 
 test.for([
@@ -30,4 +31,18 @@ test("a summary is split only at labels that start a line", () => {
 
 test("a card's gist does not repeat its title", () => {
   expect(gistOf({ title: "Нужен бот", summary: "О задаче: Нужен бот. Срок — неделя\nУсловия: аванс" })).toBe("Срок — неделя · аванс");
+});
+
+test("a template takes a card's text as it is, and keeps the blanks that it cannot fill", () => {
+  const card = { title: "$& {company}", company: null, stack: ["Go", "SQL"] };
+  expect(fillIn("{title} / {company} / {stack} / {constructor}", card)).toBe("$& {company} / {company} / Go, SQL / {constructor}");
+});
+
+test.for([
+  [{ type: "whatsapp", value: "+79123456789" }, "https://wa.me/79123456789?text=a%26b%0Ac"],
+  [{ type: "email", value: "hr@a.example" }, "mailto:hr@a.example?subject=Go%3F&body=a%26b%0D%0Ac"],
+  [{ type: "site", value: "a.example" }, ""],
+  [{ type: "tg", value: "***" }, ""],
+])("a reply to %j opens %s", ([contact, address]) => {
+  expect(replyAddress(contact, "a&b\nc", "Go?")).toBe(address);
 });

@@ -20,7 +20,7 @@ type boardAnswer = httpapi.JSON[kanban.Board]
 func (h handlers) addBoardRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "listBoards", Method: http.MethodGet, Path: "/boards", Summary: "List boards, and count each column's cards"}, h.listBoards)
 	httpapi.Handle(g, httpapi.Route{ID: "createBoard", Method: http.MethodPost, Path: "/boards", Summary: "Create a board"}, h.createBoard)
-	httpapi.Handle(g, httpapi.Route{ID: "updateBoard", Method: http.MethodPatch, Path: "/boards/{id}", Summary: "Change a board"}, h.updateBoard)
+	httpapi.HandleBased(g, httpapi.Route{ID: "updateBoard", Method: http.MethodPatch, Path: "/boards/{id}", Summary: "Change a board"}, h.updateBoard, h.currentBoard)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteBoard", Method: http.MethodDelete, Path: "/boards/{id}", Summary: "Delete a board; its cards go to the inbox"}, httpapi.Delete(h.service.DeleteBoard))
 }
 
@@ -46,4 +46,12 @@ func (h handlers) createBoard(ctx context.Context, in *struct{ Body kanban.Board
 
 func (h handlers) updateBoard(ctx context.Context, in *httpapi.Change[kanban.BoardChange]) (*boardAnswer, error) {
 	return httpapi.Result(h.service.UpdateBoard(ctx, httpapi.Scope(ctx), in.ID, in.Body))
+}
+
+func (h handlers) currentBoard(ctx context.Context, in *httpapi.Change[kanban.BoardChange]) (kanban.Board, error) {
+	boards, err := h.service.Boards(ctx, httpapi.Scope(ctx))
+	if err != nil {
+		return kanban.Board{}, err
+	}
+	return boards.Get(in.ID)
 }

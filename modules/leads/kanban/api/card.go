@@ -85,7 +85,7 @@ type cardAnswer = httpapi.JSON[kanban.Card]
 func (h handlers) addCardRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "listCards", Method: http.MethodGet, Path: "/leads", Summary: "List cards"}, h.listCards)
 	httpapi.Handle(g, httpapi.Route{ID: "getCard", Method: http.MethodGet, Path: "/leads/{id}", Summary: "Show a card"}, h.getCard)
-	httpapi.Handle(g, httpapi.Route{ID: "moveCard", Method: http.MethodPatch, Path: "/leads/{id}", Summary: "Move a card, or correct its fields"}, h.editCard)
+	httpapi.HandleBased(g, httpapi.Route{ID: "moveCard", Method: http.MethodPatch, Path: "/leads/{id}", Summary: "Move a card, or correct its fields"}, h.editCard, h.currentCard)
 	httpapi.Handle(g, httpapi.Route{ID: "markSeen", Method: http.MethodPost, Path: "/leads/mark-seen", Summary: "Mark a column's cards as seen"}, h.markSeen)
 	httpapi.Handle(g, httpapi.Route{ID: "listAssignees", Method: http.MethodGet, Path: "/leads/assignees", Summary: "List the logins that a card may be assigned to"}, h.listAssignees)
 	httpapi.Handle(g, httpapi.Route{ID: "deleteCard", Method: http.MethodDelete, Path: "/leads/{id}", Summary: "Delete a card for good"}, httpapi.Delete(h.service.Delete))

@@ -28,6 +28,15 @@ func (h handlers) answerCard(ctx context.Context, card kanban.Card, err error) (
 	return httpapi.Answer(cards[0]), err
 }
 
+// currentCard is masked too, or a write's basedOn could test guesses at a contact.
+func (h handlers) currentCard(ctx context.Context, in *httpapi.Change[CardEdit]) (kanban.Card, error) {
+	card, err := h.service.Card(ctx, httpapi.Scope(ctx), in.ID)
+	if !identity.SeesPII(ctx) {
+		card = card.Masked()
+	}
+	return card, err
+}
+
 // list rates the cards before they are masked, so that they have the fit that ordered them.
 func (h handlers) list(ctx context.Context, listing kanban.Listing) ([]kanban.Card, int64, error) {
 	cards, total, err := h.service.List(ctx, httpapi.Scope(ctx), listing)

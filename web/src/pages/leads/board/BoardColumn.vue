@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Rss, Zap } from "@lucide/vue";
 import { computed, useTemplateRef } from "vue";
+import { ApiError } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { formatNumber } from "@/i18n/format";
 import AppButton from "@/ui/AppButton.vue";
@@ -14,16 +15,19 @@ import type { Column } from "./columns";
 import ColumnSign from "./ColumnSign.vue";
 import { useCardDrop } from "./dragging";
 import { t } from "./messages";
+import UnseenCount from "./UnseenCount.vue";
 import { rowHeight, useCardWindow } from "./window";
 
 const { column } = defineProps<{ column: Column }>();
 defineEmits<{ edit: []; collapse: [] }>();
 
 const board = useBoard();
-const { columns, search, selected } = board;
+const { columns, narrowed, selected, dialog } = board;
 const { total, rows, error, onScroll } = useCardWindow(board, column.id, useTemplateRef<HTMLElement>("scroller"));
 const over = useCardDrop(useTemplateRef<HTMLElement>("root"), board, column.id);
 
+// The cards of the last filter must not pass for those of one that the server refuses.
+const refused = computed<boolean>(() => error.value instanceof ApiError && error.value.status === 400);
 const isNewcomer = computed<boolean>(() => column.id === "inbox" && columns.value.every(({ count }) => count === 0));
 // Tab stops at one card a column, and the arrows go on from there.
 const tabStop = computed<string | undefined>(
@@ -37,13 +41,14 @@ const tabStop = computed<string | undefined>(
       <ColumnSign :column />
       <h2 class="truncate">{{ column.name }}</h2>
       <span class="muted numeric">{{ formatNumber(total ?? column.count) }}</span>
+      <UnseenCount v-if="!narrowed" :column />
       <span v-if="column.board?.suggested" class="badge info">{{ t("suggested") }}</span>
       <span v-if="column.board?.autoFile" class="row muted auto" :title="t('autoFileHint')"><Zap /></span>
       <span class="push" />
       <ColumnMenu :column @edit="$emit('edit')" @collapse="$emit('collapse')" />
     </header>
     <div ref="scroller" class="scroller" @scroll.passive="onScroll">
-      <LoadState v-if="total === undefined" :error />
+      <LoadState v-if="total === undefined || refused" :error />
       <ul v-else-if="total > 0" :style="{ height: `${total * rowHeight}px` }">
         <CardTile
           v-for="{ card, index } in rows"
@@ -58,9 +63,10 @@ const tabStop = computed<string | undefined>(
       <EmptyState v-else-if="isNewcomer" :icon="Rss" :title="t('noCards')" :text="t('noCardsText')">
         <IfWritable>
           <AppButton variant="primary" @click="$router.push('/sources')">{{ t("addSources") }}</AppButton>
+          <AppButton @click="dialog = 'paste'">{{ t("tryPost") }}</AppButton>
         </IfWritable>
       </EmptyState>
-      <p v-else class="muted empty">{{ search ? common("nothingFound") : column.emptyText }}</p>
+      <p v-else class="muted empty">{{ narrowed ? common("nothingFound") : column.emptyText }}</p>
     </div>
   </section>
 </template>

@@ -1,10 +1,3 @@
-<script lang="ts">
-import { reactive } from "vue";
-
-// By card, and outside the component, so that a half-written note survives a look at another card.
-const drafts = reactive<Record<string, string>>({});
-</script>
-
 <script setup lang="ts">
 import { useAction } from "@/api/action";
 import { api, at, unwrap } from "@/api/client";
@@ -13,15 +6,21 @@ import ErrorNote from "@/ui/ErrorNote.vue";
 import IfWritable from "@/ui/IfWritable.vue";
 import PageSection from "@/ui/PageSection.vue";
 import TimeAgo from "@/ui/TimeAgo.vue";
+import { useBoard } from "./board";
 import type { Card } from "./columns";
 import { t } from "./messages";
 
 const { card } = defineProps<{ card: Card }>();
+const { drafts } = useBoard();
 
 const add = useAction(async () => {
   const { id } = card;
-  await unwrap(api.POST("/api/leads/{id}/comments", { ...at({ id }), body: { text: drafts[id] ?? "" } }));
-  drafts[id] = "";
+  const text = drafts.value[id] ?? "";
+  await unwrap(api.POST("/api/leads/{id}/comments", { ...at({ id }), body: { text } }));
+  // What was typed while it was on its way stays.
+  const { [id]: typed = "", ...others } = drafts.value;
+  const rest = typed.startsWith(text) ? typed.slice(text.length).trimStart() : typed;
+  drafts.value = rest ? { ...others, [id]: rest } : others;
 });
 </script>
 

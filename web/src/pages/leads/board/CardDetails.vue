@@ -2,9 +2,11 @@
 import { computed } from "vue";
 import { formatTime } from "@/i18n/format";
 import ChannelName from "@/ui/ChannelName.vue";
+import IfWritable from "@/ui/IfWritable.vue";
 import MarkedText from "@/ui/MarkedText.vue";
 import SafeLink from "@/ui/SafeLink.vue";
 import { useBoard } from "./board";
+import CardActions from "./CardActions.vue";
 import CardBadges from "./CardBadges.vue";
 import CardFacts from "./CardFacts.vue";
 import CardHistory from "./CardHistory.vue";
@@ -12,6 +14,7 @@ import CardPay from "./CardPay.vue";
 import CardSuspicion from "./CardSuspicion.vue";
 import { type Card, type Column, titleOf } from "./columns";
 import ColumnSign from "./ColumnSign.vue";
+import FitBadge from "./FitBadge.vue";
 import { t } from "./messages";
 import { summaryBlocks } from "./summary";
 
@@ -31,9 +34,27 @@ const blocks = computed(() => summaryBlocks(card.summary).filter(({ label, text 
     <CardPay :card />
   </div>
 
+  <IfWritable><CardActions :card /></IfWritable>
   <CardSuspicion :card />
 
   <CardFacts :card>
+    <template v-if="card.fit !== null">
+      <dt>{{ t("fit") }}</dt>
+      <dd>
+        <FitBadge :card />
+        <ul>
+          <li v-for="reason in card.fitReasons" :key="reason">{{ reason }}</li>
+        </ul>
+      </dd>
+    </template>
+    <template v-if="card.assignee">
+      <dt>{{ t("assignee") }}</dt>
+      <dd>{{ card.assignee }}</dd>
+    </template>
+    <template v-if="card.remindAt">
+      <dt>{{ t("reminder") }}</dt>
+      <dd>{{ formatTime(card.remindAt) }}</dd>
+    </template>
     <dt>{{ t("postedIn") }}</dt>
     <dd>
       <SafeLink :to="card.link"><ChannelName :channel="card.ch" :fallback="card.sourceDialogId" /></SafeLink>

@@ -1,15 +1,16 @@
 <script setup lang="ts">
-import { History, MessageSquare } from "@lucide/vue";
+import { Bell, History, MessageSquare, MessageSquareDashed, UserRound } from "@lucide/vue";
 import { computed } from "vue";
 import ChannelName from "@/ui/ChannelName.vue";
 import TimeAgo from "@/ui/TimeAgo.vue";
 import { type Card, titleOf } from "./columns";
 import { isSuspect, labelOf } from "./facts";
+import FitBadge from "./FitBadge.vue";
 import { t } from "./messages";
 import { formatPay, rounded } from "./pay";
 import { gistOf } from "./summary";
 
-const { card } = defineProps<{ card: Card }>();
+const { card } = defineProps<{ card: Card; drafted?: boolean }>();
 const pay = computed<string | null>(() => {
   if (card.converted && card.converted.cur !== card.budget?.cur) return `≈ ${formatPay(rounded(card.converted), true)}`;
   return card.budget && formatPay(card.budget, true);
@@ -22,12 +23,17 @@ const gist = computed<string>(() => {
 </script>
 
 <template>
-  <div class="face">
+  <div class="face" :class="{ fresh: !card.seen }">
+    <span v-if="!card.seen" class="unseen">{{ t("unseenCard") }}</span>
     <div class="row muted small">
       <ChannelName :channel="card.ch" :fallback="card.sourceDialogId" />
       <span v-if="card.alsoIn.length" :title="t('alsoIn', card.alsoIn.length)">+{{ card.alsoIn.length }}</span>
       <span v-if="card.comments.length" class="row notes" :title="t('comments')"><MessageSquare />{{ card.comments.length }}</span>
       <span v-if="card.history.length" class="row notes" role="img" :title="t('updated')" :aria-label="t('updated')"><History /></span>
+      <span v-if="drafted" class="row notes" role="img" :title="t('drafted')" :aria-label="t('drafted')"><MessageSquareDashed /></span>
+      <span v-if="card.remindAt && !card.reminded" class="row notes" role="img" :title="t('reminder')" :aria-label="t('reminder')"
+        ><Bell
+      /></span>
       <TimeAgo class="push" :time="card.receivedAt" />
     </div>
     <div class="text">
@@ -35,6 +41,11 @@ const gist = computed<string>(() => {
       <p class="muted">{{ gist }}</p>
     </div>
     <div class="row wrap foot">
+      <span v-if="card.remindAt && card.reminded" class="badge warn"><Bell />{{ t("reminder") }}</span>
+      <FitBadge :card />
+      <span v-if="card.assignee" class="badge assignee" :title="t('assignee')"
+        ><UserRound /><span class="truncate">{{ card.assignee }}</span></span
+      >
       <span v-if="card.spam" class="badge bad">{{ t("spam") }}</span>
       <span v-if="isSuspect(card)" class="badge warn">{{ t("suspect") }}</span>
       <span v-if="card.closed" class="badge warn">{{ t("closed") }}</span>
@@ -72,7 +83,17 @@ const gist = computed<string>(() => {
   -webkit-line-clamp: 3;
 }
 h3 {
-  font-weight: 550;
+  font-weight: 450;
+}
+.fresh {
+  border-radius: 7px;
+  box-shadow: inset 3px 0 var(--accent);
+}
+.fresh h3 {
+  font-weight: 650;
+}
+.assignee {
+  max-width: 100px;
 }
 p {
   font-size: 12.5px;

@@ -1,9 +1,12 @@
 <script setup lang="ts">
 import { Ban, Check, X } from "@lucide/vue";
 import { useQuery } from "@tanstack/vue-query";
-import { onMounted, useTemplateRef, watch } from "vue";
-import { api, at, unwrap } from "@/api/client";
+import { computed, onMounted, useTemplateRef, watch } from "vue";
+import { api, at, isOutdated, unwrap } from "@/api/client";
+import { refresh } from "@/api/queries";
+import { canWrite } from "@/api/session";
 import { t as common } from "@/i18n/common";
+import { dropDoubleTap } from "@/lib/taps";
 import AppButton from "@/ui/AppButton.vue";
 import IfWritable from "@/ui/IfWritable.vue";
 import LoadState from "@/ui/LoadState.vue";
@@ -26,13 +29,27 @@ const { data: card, error } = useQuery({
 
 // A link, or the Back button, may open a card that is not the selected one.
 watch(card, (shown) => shown && (selected.value = shown), { immediate: true });
+const gone = computed<boolean>(() => isOutdated(error.value));
+
+// Opening a card is seeing it. If that is not stored, the card stays marked as unseen, which is the truth of it.
+watch(
+  () => card.value?.id,
+  (id) => {
+    if (!id || card.value?.seen || !canWrite.value) return;
+    unwrap(api.PATCH("/api/leads/{id}", { ...at({ id }), body: { seen: true } })).then(
+      () => refresh("boards", "cards"),
+      () => undefined,
+    );
+  },
+  { immediate: true },
+);
 onMounted(() => root.value?.focus());
 </script>
 
 <template>
   <aside ref="root" tabindex="-1" :aria-label="t('card')">
-    <header class="row">
-      <IfWritable v-if="card">
+    <header class="row" @click.capture="dropDoubleTap">
+      <IfWritable v-if="card && !gone">
         <AppButton variant="primary" :icon="Check" :disabled="card.col === 'taken'" aria-keyshortcuts="t" @click="triage(card, 'taken')">{{
           t("take")
         }}</AppButton>
@@ -44,6 +61,7 @@ onMounted(() => root.value?.focus());
     </header>
     <LoadState v-if="!card" :error />
     <div v-else :key="card.id" class="body stack loose">
+      <p v-if="gone" class="note bad" role="alert">{{ t("cardGone") }}</p>
       <CardDetails :card />
       <CardComments :card />
     </div>

@@ -5,6 +5,7 @@ import { useBoard } from "./board";
 import type { Column } from "./columns";
 import ColumnSign from "./ColumnSign.vue";
 import { useCardDrop } from "./dragging";
+import UnseenCount from "./UnseenCount.vue";
 
 const { column } = defineProps<{ column: Column }>();
 defineEmits<{ expand: [] }>();
@@ -13,7 +14,9 @@ const over = useCardDrop(useTemplateRef<HTMLElement>("root"), useBoard(), column
 
 <template>
   <button ref="root" class="row" :class="{ over }" aria-expanded="false" @click="$emit('expand')">
-    <ColumnSign :column /><strong>{{ column.name }}</strong> <span class="muted numeric">{{ formatNumber(column.count) }}</span>
+    <ColumnSign :column /><strong class="truncate">{{ column.name }}</strong>
+    <span class="muted numeric">{{ formatNumber(column.count) }}</span>
+    <UnseenCount :column />
   </button>
 </template>
 
@@ -25,6 +28,9 @@ button {
   border-radius: var(--radius-large);
   background: var(--sunken);
   writing-mode: vertical-lr;
+}
+.badge {
+  padding: 7px 0;
 }
 button:hover {
   background: var(--hover);

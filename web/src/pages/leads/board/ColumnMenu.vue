@@ -1,20 +1,34 @@
 <script setup lang="ts">
-import { ArrowLeft, ArrowRight, Check, ChevronsRightLeft, Download, Eraser, SlidersHorizontal, Trash2 } from "@lucide/vue";
+import {
+  ArrowLeft,
+  ArrowRight,
+  Check,
+  ChevronsRightLeft,
+  Download,
+  Eraser,
+  Eye,
+  ListChecks,
+  RefreshCw,
+  SlidersHorizontal,
+  Trash2,
+} from "@lucide/vue";
 import { computed } from "vue";
 import { attempt } from "@/api/action";
 import { api, at, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
+import { isPhone } from "@/lib/media";
 import { withQuery } from "@/lib/url";
 import ActionMenu from "@/ui/ActionMenu.vue";
 import { confirm } from "@/ui/confirm";
 import type { MenuItem } from "@/ui/menu";
+import { toast } from "@/ui/toast";
 import { useBoard } from "./board";
-import { type Column, isCollapsible } from "./columns";
+import type { Column } from "./columns";
 import { t } from "./messages";
 
 const { column } = defineProps<{ column: Column }>();
 const emit = defineEmits<{ edit: []; collapse: [] }>();
-const { columns, search } = useBoard();
+const { columns, filters, narrowed, pickColumn, refile } = useBoard();
 
 const boardIds = computed<string[]>(() => columns.value.filter(({ board }) => board).map(({ id }) => id));
 
@@ -28,20 +42,41 @@ function shiftTo(place: number): void {
   void attempt(Promise.all(order.map((id, position) => change(id, { position }))));
 }
 
-function clear(): void {
-  const run = (): Promise<unknown> => unwrap(api.POST("/api/leads/clear-col", { body: { col: column.id } }));
-  confirm({ title: t("clearTitle", { name: column.name }), text: t("clearText", column.count), label: common("delete"), run });
+// Both ask about the column as it is at this moment. Cards that come to it later are not deleted.
+async function clear(): Promise<void> {
+  const { counts, asOf } = await unwrap(api.GET("/api/boards"));
+  const count = counts[column.id] ?? 0;
+  async function run(): Promise<void> {
+    const { cleared } = await unwrap(api.POST("/api/leads/clear-col", { body: { col: column.id, count, asOf } }));
+    toast(t("cleared", cleared));
+  }
+  const text = t("clearText", count) + (narrowed.value ? ` ${t("clearIgnoresFilters")}` : "");
+  confirm({ title: t("clearTitle", { name: column.name }), text, label: common("delete"), run });
 }
 
-function remove(): void {
+async function remove(): Promise<void> {
+  const alerts = (await unwrap(api.GET("/api/boards"))).alerts[column.id];
   const run = (): Promise<unknown> => unwrap(api.DELETE("/api/boards/{id}", at({ id: column.id })));
-  confirm({ title: t("deleteBoardTitle", { name: column.name }), text: t("deleteBoardText"), label: common("delete"), run });
+  const text = t("deleteBoardText") + (alerts ? ` ${t("deletesAlerts", alerts)}` : "");
+  confirm({ title: t("deleteBoardTitle", { name: column.name }), text, label: common("delete"), run });
 }
+
+const markSeen = (): Promise<unknown> => unwrap(api.POST("/api/leads/mark-seen", { body: { col: column.id } }));
+const reclassify = (): Promise<Schemas["Moved"]> => unwrap(api.POST("/api/leads/reclassify", { body: { col: column.id } }));
 
 const groups = computed<MenuItem[][]>(() => {
   const place = boardIds.value.indexOf(column.id);
   const only = (shown: unknown, item: MenuItem): MenuItem[] => (shown ? [item] : []);
   return [
+    [
+      ...only(column.count, { label: t("pickAll"), icon: ListChecks, run: () => attempt(pickColumn(column.id)) }),
+      ...only(column.unseen && !narrowed.value, { label: t("markSeen"), icon: Eye, run: () => attempt(markSeen()) }),
+      ...only(column.count && (column.board || column.id === "inbox") && !narrowed.value, {
+        label: t("reclassify"),
+        icon: RefreshCw,
+        run: () => refile(reclassify),
+      }),
+    ],
     [
       ...only(column.board?.suggested, { label: t("accept"), icon: Check, run: () => attempt(change(column.id, { suggested: false })) }),
       ...only(column.board, { label: t("editBoard"), icon: SlidersHorizontal, run: () => emit("edit") }),
@@ -51,7 +86,7 @@ const groups = computed<MenuItem[][]>(() => {
         icon: ArrowRight,
         run: () => shiftTo(place + 1),
       }),
-      ...only(isCollapsible(column) && !search.value, {
+      ...only(!isPhone.value && !narrowed.value, {
         label: t("collapse"),
         icon: ChevronsRightLeft,
         looks: true,
@@ -61,12 +96,12 @@ const groups = computed<MenuItem[][]>(() => {
         label: common("exportCsv"),
         icon: Download,
         looks: true,
-        run: () => location.assign(withQuery("/api/leads/export.csv", { col: column.id, q: search.value })),
+        run: () => location.assign(withQuery("/api/leads/export.csv", { ...filters.value, col: column.id })),
       },
     ],
     [
-      ...only(column.count, { label: t("clear"), icon: Eraser, danger: true, run: clear }),
-      ...only(column.board, { label: t("deleteBoard"), icon: Trash2, danger: true, run: remove }),
+      ...only(column.count, { label: t("clear"), icon: Eraser, danger: true, run: () => attempt(clear()) }),
+      ...only(column.board, { label: t("deleteBoard"), icon: Trash2, danger: true, run: () => attempt(remove()) }),
     ],
   ];
 });

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ScanSearch } from "@lucide/vue";
 import { keepPreviousData, useQuery } from "@tanstack/vue-query";
-import { computed } from "vue";
+import { computed, watchEffect } from "vue";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { formatNumber } from "@/i18n/format";
 import { useDebounced } from "@/lib/debounce";
@@ -12,8 +12,13 @@ import { labelOf } from "./facts";
 import { t } from "./messages";
 
 const { boardId, rules } = defineProps<{ boardId?: string; rules: Schemas["BoardRules"] }>();
+const emit = defineEmits<{ takes: [takes: { count: number; complete: boolean }] }>();
 const settled = useDebounced(() => rules);
-const hasRules = computed<boolean>(() => Object.values(settled.value).flat().some(Boolean));
+const hasRules = computed<boolean>(() =>
+  Object.values(settled.value)
+    .flat()
+    .some((rule) => rule && rule !== "both"),
+);
 
 const { data: trial, error } = useQuery({
   queryKey: ["rulesTrial", boardId, settled],
@@ -22,6 +27,7 @@ const { data: trial, error } = useQuery({
   placeholderData: keepPreviousData,
   gcTime: 0,
 });
+watchEffect(() => emit("takes", { count: (hasRules.value && trial.value?.takes) || 0, complete: trial.value?.complete ?? true }));
 </script>
 
 <template>

@@ -13,7 +13,9 @@ const moves = (): Shortcut[] => [
   [t("spam"), "S"],
   [t("keyArchive"), "E"],
   [t("moveTo"), "M"],
+  [t("keyPick"), "V"],
   [common("undo"), "U"],
+  [t("paste"), "Ctrl", "V"],
 ];
 const shortcuts = computed<Shortcut[]>(() => [
   [t("keyStep"), "J", "K", "↓", "↑"],

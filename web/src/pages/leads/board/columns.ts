@@ -11,6 +11,8 @@ export interface Column {
   id: string;
   name: string;
   count: number;
+  /** Only where new cards arrive. */
+  unseen: number;
   emptyText: string;
   icon?: Component;
   color?: string;
@@ -19,11 +21,12 @@ export interface Column {
 
 const icons = { inbox: Inbox, taken: CircleCheck, archive: Archive, trash: Trash2 };
 
-export function columnsOf({ items, counts }: Schemas["BoardList"]): Column[] {
+export function columnsOf({ items, counts, unseen }: Schemas["BoardList"]): Column[] {
   const fixed = (id: keyof typeof icons): Column => ({
     id,
     name: t(id),
     count: counts[id] ?? 0,
+    unseen: id === "inbox" ? (unseen[id] ?? 0) : 0,
     emptyText: t(`${id}Empty`),
     icon: icons[id],
   });
@@ -31,6 +34,7 @@ export function columnsOf({ items, counts }: Schemas["BoardList"]): Column[] {
     id: board.id,
     name: board.name,
     count: counts[board.id] ?? 0,
+    unseen: unseen[board.id] ?? 0,
     emptyText: t("boardEmpty"),
     color: safeColor(board.color),
     board,
@@ -38,10 +42,11 @@ export function columnsOf({ items, counts }: Schemas["BoardList"]): Column[] {
   return [fixed("inbox"), ...boards, fixed("taken"), fixed("archive"), fixed("trash")];
 }
 
-export function isCollapsible(column: Column): boolean {
-  return column.id === "archive" || column.id === "trash";
-}
-
 export function titleOf(card: { title: string }): string {
   return card.title || t("untitled");
+}
+
+/** A title that fits a toast. */
+export function brief(card: { title: string }): string {
+  return titleOf(card).replace(/^(.{48}).+/su, "$1…");
 }

@@ -28,6 +28,9 @@ export function useBoardKeys(board: Board, showHelp: () => void): void {
   // A key that is held down would sweep a whole column away.
   const onSelected = (act: (card: Card) => void) => (event: KeyboardEvent) => !event.repeat && selected.value && act(selected.value);
 
+  const moving = (col: string, spam?: boolean) => (event: KeyboardEvent) =>
+    board.picked.size > 0 ? board.movePicked(col, spam) : onSelected((card) => board.triage(card, col, spam))(event);
+
   useHotkeys({
     j: () => step(1),
     k: () => step(-1),
@@ -39,14 +42,15 @@ export function useBoardKeys(board: Board, showHelp: () => void): void {
     ArrowRight: () => sidestep(1),
     o: onSelected(board.open),
     ...(canWrite.value && {
-      t: onSelected((card) => board.triage(card, "taken")),
-      x: onSelected((card) => board.triage(card, "trash")),
-      s: onSelected((card) => board.triage(card, "trash", true)),
-      e: onSelected((card) => board.triage(card, "archive")),
+      t: moving("taken"),
+      x: moving("trash"),
+      s: moving("trash", true),
+      e: moving("archive"),
+      v: onSelected((card) => board.pick(card)),
       m: onSelected((card) => (board.menuId.value = card.id)),
-      u: board.undo,
+      u: (event: KeyboardEvent) => event.repeat || board.undo(),
     }),
-    Escape: board.close,
+    Escape: () => (board.openId.value || !board.picking.value ? board.close() : (board.picking.value = false)),
     "?": showHelp,
   });
 }

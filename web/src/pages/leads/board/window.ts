@@ -3,6 +3,7 @@ import { computed, onMounted, onUnmounted, type Ref, ref, watch } from "vue";
 import { api, unwrap } from "@/api/client";
 import type { Board } from "./board";
 import type { Card } from "./columns";
+import { asQuery } from "./filters";
 
 /** A card and the gap below it, in pixels. Every card is as tall, so a card's place follows from its index. */
 export const rowHeight = 134;
@@ -26,15 +27,9 @@ export function useCardWindow(board: Board, col: string, scroller: Readonly<Ref<
   const limit = computed<number>(() => (2 + Math.ceil(inView.value / stride)) * stride);
 
   const { data, error } = useQuery({
-    queryKey: ["cards", col, board.search, board.sort, offset, limit],
+    queryKey: ["cards", col, board.filters, board.sort, offset, limit],
     async queryFn({ signal }) {
-      const query = {
-        col,
-        q: board.search.value,
-        sort: board.sort.value === "pay" ? "pay" : "date",
-        offset: offset.value,
-        limit: limit.value,
-      } as const;
+      const query = { ...asQuery(board.filters.value), col, sort: board.sort.value, offset: offset.value, limit: limit.value };
       return { offset: query.offset, ...(await unwrap(api.GET("/api/leads", { signal, params: { query } }))) };
     },
     placeholderData: keepPreviousData,
@@ -73,7 +68,7 @@ export function useCardWindow(board: Board, col: string, scroller: Readonly<Ref<
     { flush: "post" },
   );
 
-  watch([board.search, board.sort], () => scrollTo(0));
+  watch([board.filters, board.sort], () => scrollTo(0));
 
   // A card that is loaded and not drawn cannot take the focus.
   watch(board.focusId, (id) => {
@@ -85,6 +80,7 @@ export function useCardWindow(board: Board, col: string, scroller: Readonly<Ref<
   onMounted(() => {
     if (scroller.value) resizer.observe(scroller.value);
     board.lists.set(col, {
+      loaded: () => cards.value,
       neighbour(id, by) {
         const at = indexIn(cards.value, id);
         return cards.value[at < 0 ? first.value - start.value : at + by];

@@ -4,11 +4,13 @@ import { computed } from "vue";
 import { attempt } from "@/api/action";
 import { api, at, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
+import { dropDoubleTap } from "@/lib/taps";
 import AppButton from "@/ui/AppButton.vue";
 import ChannelName from "@/ui/ChannelName.vue";
 import IfWritable from "@/ui/IfWritable.vue";
 import SafeLink from "@/ui/SafeLink.vue";
 import TimeAgo from "@/ui/TimeAgo.vue";
+import { dismiss, toast } from "@/ui/toast";
 import { t } from "./messages";
 import PostText from "./PostText.vue";
 import { stageColor } from "./stages";
@@ -22,8 +24,16 @@ const keywords = computed<string[]>(() => {
   return reject.source === "ml" ? reject.kw.split(/,\s*/) : [reject.kw];
 });
 
-function remove(): void {
-  void attempt(unwrap(api.DELETE("/api/pipeline/rejected/{id}", at({ id: reject.id }))));
+async function remove(): Promise<void> {
+  const path = at({ id: reject.id });
+  if (!(await attempt(unwrap(api.DELETE("/api/pipeline/rejected/{id}", path))))) return;
+  const deleted = toast(t("deleted"), { undo: restore });
+
+  async function restore(): Promise<void> {
+    if (!(await attempt(unwrap(api.POST("/api/pipeline/rejected/{id}/restore", path))))) return;
+    dismiss(deleted);
+    toast(t("restored"));
+  }
 }
 </script>
 
@@ -43,7 +53,7 @@ function remove(): void {
       <SafeLink v-if="reject.link" :to="reject.link">{{ t("original") }}</SafeLink>
       <span v-if="reject.returnReason" class="verbatim">{{ t("returned") }}: {{ reject.returnReason }}</span>
     </div>
-    <div class="row controls">
+    <div class="row controls" @click.capture="dropDoubleTap">
       <span v-if="reject.returned" class="badge good">{{ t("returned") }}</span>
       <IfWritable v-else-if="reject.text">
         <AppButton :icon="Undo2" compact @click="$emit('return')">{{ t("return") }}</AppButton>

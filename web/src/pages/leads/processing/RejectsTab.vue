@@ -2,6 +2,7 @@
 import { Download, Eraser, ListFilter, SearchX } from "@lucide/vue";
 import { keepPreviousData, useQuery } from "@tanstack/vue-query";
 import { computed, ref, useTemplateRef, watch } from "vue";
+import { attempt } from "@/api/action";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { formatNumber } from "@/i18n/format";
@@ -18,7 +19,7 @@ import { t } from "./messages";
 import RejectRow from "./RejectRow.vue";
 import ReturnDialog from "./ReturnDialog.vue";
 
-const { rejected } = defineProps<{ stages: Schemas["FunnelStage"][]; rejected: number }>();
+defineProps<{ stages: Schemas["FunnelStage"][]; rejected: number }>();
 const pageSize = 25;
 
 const url = useUrlState();
@@ -52,12 +53,15 @@ function turnTo(number: number): void {
   toolbar.value?.scrollIntoView({ block: "nearest" });
 }
 
-function clear(): void {
+// Rejects that come while the question is on the screen stay.
+async function clear(): Promise<void> {
+  const { items, total } = await unwrap(api.GET("/api/pipeline/rejected", { params: { query: { limit: 1 } } }));
+  const query = { upTo: items[0]?.rejectedAt ?? 1 };
   confirm({
     title: t("clearTitle"),
-    text: t("clearText", rejected),
+    text: t("clearText", total),
     label: t("clear"),
-    run: () => unwrap(api.POST("/api/pipeline/rejected/clear")),
+    run: () => unwrap(api.POST("/api/pipeline/rejected/clear", { params: { query } })),
   });
 }
 </script>
@@ -79,7 +83,7 @@ function clear(): void {
       common("exportCsv")
     }}</AppButton>
     <IfWritable>
-      <AppButton :icon="Eraser" compact :disabled="rejected === 0" @click="clear">{{ t("clear") }}</AppButton>
+      <AppButton :icon="Eraser" compact :disabled="rejected === 0" @click="attempt(clear())">{{ t("clear") }}</AppButton>
     </IfWritable>
   </div>
 

@@ -42,6 +42,8 @@ export const t = defineMessages("processing", {
     en: "{n} reject is deleted for good, whatever the filters show. | All {n} rejects are deleted for good, whatever the filters show.",
     ru: "{n} запись будет удалена навсегда, независимо от фильтров. | {n} записи будут удалены навсегда, независимо от фильтров. | {n} записей будут удалены навсегда, независимо от фильтров.",
   },
+  deleted: { en: "The reject is deleted", ru: "Запись удалена" },
+  restored: { en: "The reject is back", ru: "Запись восстановлена" },
   return: { en: "Return", ru: "Вернуть" },
   returnTitle: { en: "Return to processing", ru: "Вернуть в обработку" },
   returnText: { en: "The post skips the filters and becomes a card.", ru: "Пост минует фильтры и станет карточкой." },

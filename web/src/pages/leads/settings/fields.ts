@@ -2,7 +2,8 @@ import type { Schemas } from "@/api/client";
 import { defineMessages } from "@/i18n";
 
 export type Settings = Schemas["Settings"];
-export type SettingName = keyof Settings;
+/** The profile and the templates are edited on the board. */
+export type SettingName = Exclude<keyof Settings, "profile" | "replyTemplates">;
 export type Section = "refusing" | "requiredPay" | "currency" | "archive" | "vocabulary" | "learning" | "ai";
 
 /** Where each setting is shown, in this order. A setting that the server gains is a type error until it has a place. */

@@ -2,7 +2,10 @@ import { defineMessages } from "@/i18n";
 
 export const t = defineMessages("alerts", {
   title: { en: "Alerts", ru: "Уведомления" },
-  hint: { en: "New cards, sent to Telegram or to a webhook.", ru: "Новые карточки — в Telegram или на вебхук." },
+  hint: {
+    en: "New cards and reminders, sent to Telegram or to a webhook.",
+    ru: "Новые карточки и напоминания — в Telegram или на вебхук.",
+  },
   none: { en: "No alerts yet", ru: "Уведомлений пока нет" },
   noneText: {
     en: "Add one, and be the first to answer a good post.",
@@ -13,7 +16,7 @@ export const t = defineMessages("alerts", {
   kind: { en: "Send to", ru: "Куда" },
   telegram: { en: "Telegram", ru: "Telegram" },
   webhook: { en: "Webhook", ru: "Вебхук" },
-  col: { en: "New cards of", ru: "Новые карточки из" },
+  col: { en: "New cards of", ru: "Колонка с новыми карточками" },
   botToken: { en: "The bot's token", ru: "Токен бота" },
   botTokenHint: { en: "From {'@'}BotFather.", ru: "Его выдаёт {'@'}BotFather." },
   tokenKept: { en: "Leave it empty to keep it.", ru: "Оставьте пустым, чтобы не менять." },
