@@ -51,6 +51,7 @@ func tenantCommand() *cli.Command {
 					&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "do not ask, even on a terminal"},
 				},
 			},
+			distributeCommand(),
 		},
 	}
 }

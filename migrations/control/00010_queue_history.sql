@@ -37,6 +37,23 @@ CREATE TABLE control.queue_totals (
 -- The queue that a send in SQL gave a message, for its history.
 ALTER TABLE control.usage_inbox ADD queue_id bigint;
 
+-- A send in SQL to a FIFO queue waits in its tenant's "PendingSends" until its transaction commits.
+-- The trigger for that is here, since on Citus one on a tenant's table would run on a worker.
+ALTER TABLE control.usage_inbox ADD pending_id bigint;
+
+-- +goose StatementBegin
+CREATE FUNCTION control.commit_sends() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    EXECUTE format('SELECT %I.sqs_commit_sends($1)', 'tenant_' || replace(NEW.tenant_id::text, '-', '')) USING NEW.pending_id;
+    RETURN NULL;
+END $$;
+-- +goose StatementEnd
+REVOKE EXECUTE ON FUNCTION control.commit_sends FROM PUBLIC;
+
+CREATE CONSTRAINT TRIGGER commit_sends AFTER INSERT ON control.usage_inbox
+    DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (NEW.pending_id IS NOT NULL) EXECUTE FUNCTION control.commit_sends();
+
 -- +goose Down
-ALTER TABLE control.usage_inbox DROP queue_id;
+DROP FUNCTION control.commit_sends CASCADE;
+ALTER TABLE control.usage_inbox DROP queue_id, DROP pending_id;
 DROP TABLE control.queue_totals, control.queue_history;

@@ -95,6 +95,7 @@ DECLARE
     dedup_id text := message_deduplication_id;
     dedup_key text;
     first_id uuid;
+    pending_id bigint;
     regions text[];
 BEGIN
     regions := ARRAY(SELECT "Region" FROM "Queues" WHERE "Name" = queue ORDER BY 1);
@@ -165,11 +166,13 @@ BEGIN
             (SELECT "MessageId" FROM "PendingSends" WHERE "QueueId" = q."Id" AND "Key" = dedup_key LIMIT 1));
         IF first_id IS NULL THEN
             INSERT INTO "PendingSends" ("QueueId", "MessageId", "Delay", "GroupId", "DedupId", "Key", "Lineage", "Body", "Attributes")
-            VALUES (q."Id", message_id, make_interval(secs => delay), message_group_id, dedup_id, dedup_key, lineage, bytes, extra.encoded);
+            VALUES (q."Id", message_id, make_interval(secs => delay), message_group_id, dedup_id, dedup_key, lineage, bytes, extra.encoded)
+            RETURNING "Id" INTO pending_id;
         END IF;
     END IF;
 
-    INSERT INTO control.usage_inbox (tenant_id, bytes, queue_id) VALUES (tenant_id, size, CASE WHEN first_id IS NULL THEN q."Id" END);
+    INSERT INTO control.usage_inbox (tenant_id, bytes, queue_id, pending_id)
+    VALUES (tenant_id, size, CASE WHEN first_id IS NULL THEN q."Id" END, pending_id);
     -- The words that a node would publish; PostgreSQL sends equal ones once, on commit.
     PERFORM pg_notify('sluice', format('sql messages:%s/%s', tenant_id, q."Id"));
     -- Nothing polls a queue that feeds the pipeline or is pushed, so a send to one leaves a hint for the job that reads it.
@@ -182,48 +185,55 @@ BEGIN
 END $$;
 -- +goose StatementEnd
 
--- sqs_commit_sends stores all the pending sends when the first one's trigger fires. Like a
+DROP FUNCTION sqs_commit_sends() CASCADE;
+
+-- sqs_commit_sends stores all the pending sends when control.commit_sends fires for the first. Like a
 -- node, it locks the groups in order before it takes a "Seq". Making a group available
 -- too early is harmless: a receive looks at its messages, and corrects the head.
 -- +goose StatementBegin
-CREATE OR REPLACE FUNCTION sqs_commit_sends() RETURNS trigger
+CREATE FUNCTION sqs_commit_sends(first_id bigint) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT SET enable_seqscan = off SET enable_sort = off SET jit = off AS $$
 DECLARE
     p "PendingSends";
     touched record;
     seq bigint;
+    clock timestamptz; -- Citus takes no clock in an UPDATE
+    purged_seq bigint;
 BEGIN
-    IF NOT EXISTS (SELECT FROM "PendingSends" WHERE "Id" = NEW."Id") THEN
-        RETURN NULL;
+    IF NOT EXISTS (SELECT FROM "PendingSends" WHERE "Id" = first_id) THEN
+        RETURN;
     END IF;
-    FOR touched IN SELECT "QueueId", "GroupId", min("Delay") AS delay FROM "PendingSends" WHERE "Id" >= NEW."Id" GROUP BY 1, 2 ORDER BY 1, 2 LOOP
+    FOR touched IN SELECT "QueueId", "GroupId", min("Delay") AS delay FROM "PendingSends" WHERE "Id" >= first_id GROUP BY 1, 2 ORDER BY 1, 2 LOOP
         INSERT INTO "MessageGroups" AS g VALUES (touched."QueueId", touched."GroupId")
         ON CONFLICT ("QueueId", "GroupId") DO UPDATE SET "QueueId" = g."QueueId" WHERE false;
+        clock := clock_timestamp();
         IF FOUND THEN
-            INSERT INTO "GroupHeads" VALUES (touched."QueueId", touched."GroupId", nextval('"Messages_Seq_seq"'), clock_timestamp() + touched.delay);
+            INSERT INTO "GroupHeads" VALUES (touched."QueueId", touched."GroupId", nextval('"Messages_Seq_seq"'), clock + touched.delay);
         ELSE
             -- Always a write: at repeatable read, that is what fails if the head has changed since the snapshot.
-            UPDATE "GroupHeads" SET "AvailableAt" = least("AvailableAt", clock_timestamp() + touched.delay), "EmptySince" = NULL
+            UPDATE "GroupHeads" SET "AvailableAt" = least("AvailableAt", clock + touched.delay), "EmptySince" = NULL
             WHERE ctid = (SELECT ctid FROM "GroupHeads" WHERE "QueueId" = touched."QueueId" AND "GroupId" = touched."GroupId" ORDER BY "HeadSeq" DESC LIMIT 1);
         END IF;
     END LOOP;
 
-    FOR p IN SELECT * FROM "PendingSends" WHERE "Id" >= NEW."Id" ORDER BY "Id" LOOP
+    FOR p IN SELECT * FROM "PendingSends" WHERE "Id" >= first_id ORDER BY "Id" LOOP
         seq := nextval('"Messages_Seq_seq"');
+        clock := clock_timestamp();
+        purged_seq := (SELECT "PurgedSeq" FROM "Queues" WHERE "Id" = p."QueueId");
         INSERT INTO "Deduplications" AS d ("QueueId", "Key", "Seq", "MessageId", "ExpiresAt")
-        VALUES (p."QueueId", p."Key", seq, p."MessageId", clock_timestamp() + interval '5 minutes')
+        VALUES (p."QueueId", p."Key", seq, p."MessageId", clock + interval '5 minutes')
         ON CONFLICT ("QueueId", "Key") DO UPDATE SET "Seq" = excluded."Seq", "MessageId" = excluded."MessageId", "ExpiresAt" = excluded."ExpiresAt"
-        WHERE d."ExpiresAt" <= clock_timestamp() OR d."Seq" <= (SELECT "PurgedSeq" FROM "Queues" WHERE "Id" = p."QueueId");
+        WHERE d."ExpiresAt" <= clock OR d."Seq" <= purged_seq;
         CONTINUE WHEN NOT FOUND;
         INSERT INTO "Messages" ("Seq", "QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "Lineage", "Body", "Attributes")
         OVERRIDING SYSTEM VALUE
-        VALUES (seq, p."QueueId", clock_timestamp() + p."Delay", clock_timestamp() + CASE WHEN p."Lineage"::jsonb ? 'sluice:grace' THEN p."Delay" ELSE '0' END,
+        VALUES (seq, p."QueueId", clock + p."Delay", clock + CASE WHEN p."Lineage"::jsonb ? 'sluice:grace' THEN p."Delay" ELSE '0' END,
             p."MessageId", false, p."GroupId", p."DedupId", p."Lineage", p."Body", p."Attributes");
     END LOOP;
-    DELETE FROM "PendingSends" WHERE "Id" >= NEW."Id";
-    RETURN NULL;
+    DELETE FROM "PendingSends" WHERE "Id" >= first_id;
 END $$;
 -- +goose StatementEnd
+REVOKE EXECUTE ON FUNCTION sqs_commit_sends FROM PUBLIC;
 
 -- +goose Down
 -- +goose StatementBegin

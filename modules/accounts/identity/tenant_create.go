@@ -134,7 +134,7 @@ func (s *Service) reserveSchema(ctx context.Context, id uuid.UUID, spec *NewTena
 }
 
 func (s *Service) buildTenant(ctx context.Context, id uuid.UUID, spec *NewTenant, passwordHash string) (*Key, error) {
-	version, err := s.db.MigrateTenant(ctx, id)
+	version, err := s.db.CreateTenant(ctx, id)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -58,6 +59,7 @@ type DB struct {
 	share     int      // connections that one scope may hold
 	scopes    sync.Map // uuid.UUID → *Scope
 	control   *Control
+	citus     atomic.Bool
 	bus       *Bus
 	watches   changeWatches
 	readTime  prometheus.Observer
@@ -90,15 +92,15 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 }
 
 func (db *DB) connect(ctx context.Context, url, directURL string, size, sessions int, pooled bool) (err error) {
-	if db.pool, err = newPool(ctx, url, size, pooled, shrinkSoon); err != nil {
+	if db.pool, err = db.newPool(ctx, url, size, pooled, shrinkSoon); err != nil {
 		return err
 	}
-	if db.direct, err = newPool(ctx, directURL, directPoolSize, false, nil); err != nil {
+	if db.direct, err = db.newPool(ctx, directURL, directPoolSize, false, nil); err != nil {
 		return err
 	}
 	for range sessions {
 		s := &Session{access: &access{db: db, slots: make(chan struct{}, 1)}, pooled: pooled}
-		if s.access.pool, err = newPool(ctx, url, 1, pooled, s.configure); err != nil {
+		if s.access.pool, err = db.newPool(ctx, url, 1, pooled, s.configure); err != nil {
 			return err
 		}
 		db.sessions = append(db.sessions, s)
@@ -111,7 +113,7 @@ func shrinkSoon(config *pgxpool.Config) {
 	config.MaxConnIdleTime, config.HealthCheckPeriod = 5*time.Second, 2*time.Second
 }
 
-func newPool(ctx context.Context, url string, size int, pooled bool, adjust func(*pgxpool.Config)) (*pgxpool.Pool, error) {
+func (db *DB) newPool(ctx context.Context, url string, size int, pooled bool, adjust func(*pgxpool.Config)) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		return nil, fmt.Errorf("read the database URL: %w", err)
@@ -136,6 +138,10 @@ func newPool(ctx context.Context, url string, size int, pooled bool, adjust func
 		conn.TypeMap().RegisterDefaultPgType(uuid.UUID{}, "uuid")
 		conn.TypeMap().RegisterDefaultPgType([]uuid.UUID{}, "_uuid")
 		presizeByteArrays(conn.TypeMap())
+		if err := noticeCitus(ctx, conn, pooled); err != nil {
+			return err
+		}
+		db.citus.Store(Conn{conn: conn}.onCitus())
 		if pooled {
 			return nil // a session setting would stay behind on someone else's connection
 		}

@@ -17,9 +17,9 @@ const (
 	sessionStatementCacheSize = 3072
 	sessionLifetime           = 15 * time.Minute
 
-	// Citus cannot distribute a generic plan.
-	setSettings = `SELECT set_config(name, value, $3) FROM unnest($1::text[], $2::text[]) AS given (name, value)
-		WHERE value <> 'force_generic_plan' OR current_setting('citus.version', true) IS NULL`
+	setSettings = `SELECT set_config(name, value, $3) FROM unnest($1::text[], $2::text[]) AS given (name, value)`
+	// genericPlans is the one setting that is left out on Citus, which cannot distribute such a plan.
+	genericPlans = "force_generic_plan"
 )
 
 // Settings are PostgreSQL's run-time parameters, by name.
@@ -35,11 +35,21 @@ func (s Settings) arguments(local bool) []any {
 }
 
 // Set queues settings that hold until the transaction ends.
-func (tx *Tx) Set(settings Settings) { tx.queue(setSettings, settings.arguments(true)...) }
+func (tx *Tx) Set(settings Settings) {
+	if tx.conn.onCitus() {
+		tx.setOnWorkers(settings, false)
+	} else {
+		tx.queue(setSettings, settings.arguments(true)...)
+	}
+}
 
 // Reset gives the rest of the transaction the usual values of those settings back.
 func (tx *Tx) Reset(settings Settings) {
-	tx.queue(`SELECT set_config(name, NULL, true) FROM unnest($1::text[]) AS name`, settings.arguments(true)[0])
+	if tx.conn.onCitus() {
+		tx.setOnWorkers(settings, true)
+	} else {
+		tx.queue(`SELECT set_config(name, NULL, true) FROM unnest($1::text[]) AS name`, settings.arguments(true)[0])
+	}
 }
 
 // Session is one connection, kept apart from the pool for a hot path. Its settings are made once, and
@@ -58,7 +68,7 @@ func (s *Session) configure(config *pgxpool.Config) {
 	config.ConnConfig.StatementCacheCapacity = sessionStatementCacheSize
 	prepare := config.AfterConnect
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) (err error) {
-		if err = prepare(ctx, conn); err == nil && !s.pooled {
+		if err = prepare(ctx, conn); err == nil && !s.pooled && !(Conn{conn: conn}).onCitus() {
 			_, err = conn.Exec(ctx, setSettings, s.settings.Load().arguments(false)...)
 		}
 		return err
@@ -74,7 +84,7 @@ func (s *Session) Configure(settings Settings) { s.settings.Store(&settings) }
 // Write is [Scope.Write] for a transaction that serves many tenants, each named by [Tx.Use].
 func (s *Session) Write(ctx context.Context, fn func(context.Context, *Tx) error) error {
 	return s.access.Write(ctx, func(ctx context.Context, tx *Tx) error {
-		if s.pooled { // the next transaction may get another backend
+		if s.pooled || tx.conn.onCitus() { // the next transaction may get another backend
 			tx.Set(*s.settings.Load())
 		}
 		return fn(ctx, tx)

@@ -121,6 +121,12 @@ func Count(tx *Tx, statement interface{ Exec(func(int, error)) }, use func(int64
 
 // Flush sends the queued statements and reads their results, leaving the transaction open.
 func (tx *Tx) Flush(ctx context.Context) error {
+	tx.begin()
+	return tx.send(ctx)
+}
+
+// begin puts a BEGIN before all that is queued, unless there has been one.
+func (tx *Tx) begin() {
 	if !tx.begun {
 		tx.begun = true
 		tx.queued = slices.Insert(tx.queued, 0, &pgx.QueuedQuery{SQL: "BEGIN"})
@@ -129,7 +135,6 @@ func (tx *Tx) Flush(ctx context.Context) error {
 			return err
 		})
 	}
-	return tx.send(ctx)
 }
 
 // Pgx returns the transaction for a library that wants pgx's own, such as River.
@@ -147,7 +152,11 @@ func (tx *Tx) commit(ctx context.Context) error {
 			return err
 		}
 	}
-	// Without a BEGIN, PostgreSQL runs a pipeline as one transaction and commits it at the end.
+	// Without a BEGIN, PostgreSQL runs a pipeline as one transaction and commits it at the end. Citus would commit each statement.
+	if len(tx.queued) > 0 && tx.conn.onCitus() {
+		tx.begin()
+	}
+	failedCommit := false
 	if tx.begun {
 		tx.queued = append(tx.queued, &pgx.QueuedQuery{SQL: "COMMIT"})
 		tx.readers = append(tx.readers, func() error {
@@ -155,10 +164,15 @@ func (tx *Tx) commit(ctx context.Context) error {
 			if err == nil && tag.String() == "ROLLBACK" {
 				return pgx.ErrTxCommitRollback
 			}
+			failedCommit = err != nil
 			return err
 		})
 	}
-	return tx.send(ctx)
+	err := tx.send(ctx)
+	if failedCommit && tx.conn.onCitus() {
+		return unknownOutcome(err)
+	}
+	return err
 }
 
 func (tx *Tx) committed() {

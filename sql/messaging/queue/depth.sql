@@ -16,9 +16,11 @@ FROM (
 ) counted;
 
 -- DepthEstimate reads one page from each of sample_pages equal parts of the table, and scales up.
+-- A row names the table, since on Citus the one with its name is empty.
 -- name: DepthEstimate :batchmany
 WITH size AS (
-    SELECT pg_relation_size('tenant."Messages"')::float8 / current_setting('block_size')::int / @sample_pages::int AS stride
+    SELECT pg_relation_size(f.tableoid)::float8 / current_setting('block_size')::int / @sample_pages::int AS stride
+    FROM tenant."Messages" f ORDER BY f."Seq" DESC LIMIT 1
 )
 SELECT (count(*) FILTER (WHERE visible) * (SELECT stride FROM size))::bigint AS visible,
     (count(*) FILTER (WHERE NOT visible AND received) * (SELECT stride FROM size))::bigint AS in_flight,

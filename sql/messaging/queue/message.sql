@@ -136,14 +136,21 @@ WHERE "Seq" = ANY(@seqs::bigint[]) AND "ReceiveCount" = (@counts::int[])[array_p
 
 -- MessageDeadLetter gives each message a new "Seq", in the order of the old, so that no earlier handle or purge reaches it.
 -- If the target's own dead letters come round to it again, it must deliver the message once, or that would go round for ever.
+-- It inserts anew, since on Citus only an INSERT can take numbers from the coordinator's sequence.
 -- name: MessageDeadLetter :batchmany
-UPDATE tenant."Messages"
-SET "QueueId" = @target_id::bigint, "Seq" = DEFAULT, "VisibleAt" = clock_timestamp(), "DeadLetterSource" = @source_arn::text,
-    "ReceivedAt" = CASE WHEN NOT @on_cycle::bool THEN "ReceivedAt" END,
-    "SentAt" = CASE WHEN "DedupId" IS NULL THEN "SentAt" ELSE statement_timestamp() END,
-    "Lineage" = nullif((coalesce("Lineage", '{}')::jsonb || (@masks::text)::jsonb) - CASE WHEN "DedupId" IS NULL THEN '' ELSE 'sluice:grace' END, '{}')::text
-WHERE "Seq" = ANY(@seqs::bigint[]) AND ("VisibleAt" <= statement_timestamp()) IS TRUE
-    AND EXISTS (SELECT FROM tenant."Queues" WHERE "Id" = @target_id::bigint)
+WITH moved AS (
+    DELETE FROM tenant."Messages" d
+    WHERE d."Seq" = ANY(@seqs::bigint[]) AND (d."VisibleAt" <= statement_timestamp()) IS TRUE
+        AND EXISTS (SELECT FROM tenant."Queues" WHERE "Id" = @target_id::bigint)
+    RETURNING d.*
+)
+INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "DeadLetterSource", "ReceivedAt", "SentAt", "Lineage",
+    "MessageId", "FirstReceivedAt", "ReceiveCount", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Body", "Attributes")
+SELECT @target_id::bigint, clock_timestamp(), @source_arn::text, CASE WHEN NOT @on_cycle::bool THEN m."ReceivedAt" END,
+    CASE WHEN m."DedupId" IS NULL THEN m."SentAt" ELSE statement_timestamp() END,
+    nullif((coalesce(m."Lineage", '{}')::jsonb || (@masks::text)::jsonb) - CASE WHEN m."DedupId" IS NULL THEN '' ELSE 'sluice:grace' END, '{}')::text,
+    m."MessageId", m."FirstReceivedAt", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."TraceHeader", m."Body", m."Attributes"
+FROM moved m
 RETURNING "Seq";
 
 -- name: MessageLockVisible :batchmany

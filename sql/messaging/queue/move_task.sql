@@ -26,7 +26,10 @@ FOR UPDATE OF t;
 
 -- MoveTaskAdvance lets a task with a rate catch up on two seconds at most, since its job wakes about once a second.
 -- name: MoveTaskAdvance :exec
-UPDATE tenant."MoveTasks"
-SET "Moved" = "Moved" + @moved::bigint, "Status" = @status, "FailureReason" = sqlc.narg(failure_reason),
-    "NextBatchAt" = coalesce(greatest("NextBatchAt", now() - interval '2 seconds') + make_interval(secs => sqlc.arg(moved)::bigint::float8 / "Rate"), now())
-WHERE "Id" = @id;
+UPDATE tenant."MoveTasks" t
+SET "Moved" = t."Moved" + @moved::bigint, "Status" = @status, "FailureReason" = sqlc.narg(failure_reason),
+    "NextBatchAt" = (
+        SELECT coalesce(greatest(o."NextBatchAt", now() - interval '2 seconds') + make_interval(secs => sqlc.arg(moved)::bigint::float8 / o."Rate"), now())
+        FROM tenant."MoveTasks" o WHERE o."Id" = @id
+    )
+WHERE t."Id" = @id;

@@ -31,7 +31,7 @@ func OpenURL(tb testing.TB, url string) *postgres.DB {
 func NewScope(tb testing.TB, db *postgres.DB) *postgres.Scope {
 	tb.Helper()
 	id := uuid.New()
-	_, err := db.MigrateTenant(tb.Context(), id)
+	_, err := db.CreateTenant(tb.Context(), id)
 	require.NoError(tb, err)
 	return db.Tenant(id)
 }

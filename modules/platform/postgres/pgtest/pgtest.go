@@ -27,8 +27,8 @@ import (
 // databases, like the role that a managed PostgreSQL would hand out.
 const role = "sluice"
 
-// template is migrated once, and copied for each test.
-const template = "migrated"
+// template is migrated once, and copied for each test. On Citus, test binaries share a cluster.
+var template = fmt.Sprint("migrated_", os.Getpid())
 
 var (
 	server    *embedded.Server
@@ -70,7 +70,10 @@ func run(m *testing.M) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return m.Run(), server.Close()
+	if code = m.Run(); os.Getenv(CitusVariable) != "" {
+		err = onEveryNode("DROP DATABASE IF EXISTS " + template + " WITH (FORCE)")
+	}
+	return code, errors.Join(err, server.Close())
 }
 
 // scratchDir is in memory where that has room, since a test's time goes on creating and removing PostgreSQL's files.
@@ -97,7 +100,13 @@ func TempDir(tb testing.TB) string {
 func NewDatabase(tb testing.TB) string {
 	tb.Helper()
 	require.NoError(tb, createTemplate())
-	return NewEmptyDatabase(tb, "TEMPLATE "+template, "STRATEGY FILE_COPY")
+	if os.Getenv(CitusVariable) == "" {
+		return NewEmptyDatabase(tb, "TEMPLATE "+template, "STRATEGY FILE_COPY")
+	}
+	name := fmt.Sprintf("test_%d_%d", os.Getpid(), databases.Add(1))
+	require.NoError(tb, onEveryNode("CREATE DATABASE "+name+" OWNER "+role+" TEMPLATE "+template+" STRATEGY FILE_COPY"))
+	tb.Cleanup(func() { require.NoError(tb, onEveryNode("DROP DATABASE "+name+" WITH (FORCE)")) })
+	return citusURL(role, name)
 }
 
 // NewEmptyDatabase is NewDatabase before any migration. The options are those
@@ -105,36 +114,51 @@ func NewDatabase(tb testing.TB) string {
 func NewEmptyDatabase(tb testing.TB, options ...string) string {
 	tb.Helper()
 	name := fmt.Sprintf("test_%d", databases.Add(1))
-	Superuser(tb, "CREATE DATABASE "+name+" OWNER "+role+" "+strings.Join(options, " "))
-	tb.Cleanup(func() { Superuser(tb, "DROP DATABASE "+name+" WITH (FORCE)") })
+	require.NoError(tb, superuser("CREATE DATABASE "+name+" OWNER "+role+" "+strings.Join(options, " ")))
+	tb.Cleanup(func() { require.NoError(tb, superuser("DROP DATABASE "+name+" WITH (FORCE)")) })
 	return server.URLFor(role, name)
 }
 
 var createTemplate = sync.OnceValue(func() error {
+	if os.Getenv(CitusVariable) != "" {
+		return createCitusTemplate(template)
+	}
 	if err := superuser("CREATE DATABASE " + template + " OWNER " + role); err != nil {
 		return err
 	}
-	db, err := postgres.Open(context.Background(), postgres.Config{URL: server.URLFor(role, template), Logger: slog.New(slog.DiscardHandler)})
+	return migrate(server.URLFor(role, template))
+})
+
+func migrate(url string) error {
+	db, err := postgres.Open(context.Background(), postgres.Config{URL: url, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return err
 	}
 	defer db.Close() // a database with a session cannot be copied
 	return db.MigrateShared(context.Background())
-})
+}
 
-// Superuser runs a statement in the maintenance database, for what an ordinary
+// Superuser runs a statement in the maintenance database of [NewDatabase]'s server, for what an ordinary
 // role may not do, such as closing a database to connections.
 func Superuser(tb testing.TB, sql string, args ...any) {
 	tb.Helper()
-	require.NoError(tb, superuser(sql, args...))
+	if os.Getenv(CitusVariable) != "" {
+		require.NoError(tb, execute(citusURL("", ""), sql, args...))
+	} else {
+		require.NoError(tb, superuser(sql, args...))
+	}
 }
 
 func superuser(sql string, args ...any) error {
 	if server == nil {
 		return errors.New("call pgtest.Main from the package's TestMain")
 	}
+	return execute(server.SuperuserURL(), sql, args...)
+}
+
+func execute(url, sql string, args ...any) error {
 	ctx := context.Background() // the test's context has ended by the time of its cleanups
-	conn, err := pgx.Connect(ctx, server.SuperuserURL())
+	conn, err := pgx.Connect(ctx, url)
 	if err != nil {
 		return err
 	}

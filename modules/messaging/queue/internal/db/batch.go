@@ -567,7 +567,8 @@ func (b *DepthCountBatchResults) Close() error {
 
 const depthEstimate = `-- name: DepthEstimate :batchmany
 WITH size AS (
-    SELECT pg_relation_size('tenant."Messages"')::float8 / current_setting('block_size')::int / $1::int AS stride
+    SELECT pg_relation_size(f.tableoid)::float8 / current_setting('block_size')::int / $1::int AS stride
+    FROM tenant."Messages" f ORDER BY f."Seq" DESC LIMIT 1
 )
 SELECT (count(*) FILTER (WHERE visible) * (SELECT stride FROM size))::bigint AS visible,
     (count(*) FILTER (WHERE NOT visible AND received) * (SELECT stride FROM size))::bigint AS in_flight,
@@ -605,6 +606,7 @@ type DepthEstimateRow struct {
 }
 
 // DepthEstimate reads one page from each of sample_pages equal parts of the table, and scales up.
+// A row names the table, since on Citus the one with its name is empty.
 func (q *Queries) DepthEstimate(ctx context.Context, arg []DepthEstimateParams) *DepthEstimateBatchResults {
 	batch := &pgx.Batch{}
 	for _, a := range arg {
@@ -1988,13 +1990,19 @@ func (b *MessageClaimOldestBatchResults) Close() error {
 }
 
 const messageDeadLetter = `-- name: MessageDeadLetter :batchmany
-UPDATE tenant."Messages"
-SET "QueueId" = $1::bigint, "Seq" = DEFAULT, "VisibleAt" = clock_timestamp(), "DeadLetterSource" = $2::text,
-    "ReceivedAt" = CASE WHEN NOT $3::bool THEN "ReceivedAt" END,
-    "SentAt" = CASE WHEN "DedupId" IS NULL THEN "SentAt" ELSE statement_timestamp() END,
-    "Lineage" = nullif((coalesce("Lineage", '{}')::jsonb || ($4::text)::jsonb) - CASE WHEN "DedupId" IS NULL THEN '' ELSE 'sluice:grace' END, '{}')::text
-WHERE "Seq" = ANY($5::bigint[]) AND ("VisibleAt" <= statement_timestamp()) IS TRUE
-    AND EXISTS (SELECT FROM tenant."Queues" WHERE "Id" = $1::bigint)
+WITH moved AS (
+    DELETE FROM tenant."Messages" d
+    WHERE d."Seq" = ANY($5::bigint[]) AND (d."VisibleAt" <= statement_timestamp()) IS TRUE
+        AND EXISTS (SELECT FROM tenant."Queues" WHERE "Id" = $1::bigint)
+    RETURNING d."Seq", d."QueueId", d."VisibleAt", d."SentAt", d."FirstReceivedAt", d."ReceivedAt", d."MessageId", d."ReceiveCount", d."Encrypted", d."GroupId", d."DedupId", d."DeadLetterSource", d."TraceHeader", d."Lineage", d."Body", d."Attributes"
+)
+INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "DeadLetterSource", "ReceivedAt", "SentAt", "Lineage",
+    "MessageId", "FirstReceivedAt", "ReceiveCount", "Encrypted", "GroupId", "DedupId", "TraceHeader", "Body", "Attributes")
+SELECT $1::bigint, clock_timestamp(), $2::text, CASE WHEN NOT $3::bool THEN m."ReceivedAt" END,
+    CASE WHEN m."DedupId" IS NULL THEN m."SentAt" ELSE statement_timestamp() END,
+    nullif((coalesce(m."Lineage", '{}')::jsonb || ($4::text)::jsonb) - CASE WHEN m."DedupId" IS NULL THEN '' ELSE 'sluice:grace' END, '{}')::text,
+    m."MessageId", m."FirstReceivedAt", m."ReceiveCount", m."Encrypted", m."GroupId", m."DedupId", m."TraceHeader", m."Body", m."Attributes"
+FROM moved m
 RETURNING "Seq"
 `
 
@@ -2014,6 +2022,7 @@ type MessageDeadLetterParams struct {
 
 // MessageDeadLetter gives each message a new "Seq", in the order of the old, so that no earlier handle or purge reaches it.
 // If the target's own dead letters come round to it again, it must deliver the message once, or that would go round for ever.
+// It inserts anew, since on Citus only an INSERT can take numbers from the coordinator's sequence.
 func (q *Queries) MessageDeadLetter(ctx context.Context, arg []MessageDeadLetterParams) *MessageDeadLetterBatchResults {
 	batch := &pgx.Batch{}
 	for _, a := range arg {

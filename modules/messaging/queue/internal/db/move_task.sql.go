@@ -12,10 +12,13 @@ import (
 )
 
 const moveTaskAdvance = `-- name: MoveTaskAdvance :exec
-UPDATE tenant."MoveTasks"
-SET "Moved" = "Moved" + $1::bigint, "Status" = $2, "FailureReason" = $3,
-    "NextBatchAt" = coalesce(greatest("NextBatchAt", now() - interval '2 seconds') + make_interval(secs => $1::bigint::float8 / "Rate"), now())
-WHERE "Id" = $4
+UPDATE tenant."MoveTasks" t
+SET "Moved" = t."Moved" + $1::bigint, "Status" = $2, "FailureReason" = $3,
+    "NextBatchAt" = (
+        SELECT coalesce(greatest(o."NextBatchAt", now() - interval '2 seconds') + make_interval(secs => $1::bigint::float8 / o."Rate"), now())
+        FROM tenant."MoveTasks" o WHERE o."Id" = $4
+    )
+WHERE t."Id" = $4
 `
 
 type MoveTaskAdvanceParams struct {

@@ -92,7 +92,12 @@ func (c *committer) run() {
 		for _, p := range apart {
 			c.engine.running.Go(func() { c.commitApart(p) })
 		}
-		if len(shared) > 0 {
+		slices.SortFunc(shared, func(a, b *part) int { return CompareQueues(a.queue, b.queue) })
+		if c.engine.config.DB.OnCitus() { // two workers would commit in two phases, and share their outages
+			for _, own := range byTenant(shared) {
+				c.engine.running.Go(func() { c.commitApart(own...) })
+			}
+		} else if len(shared) > 0 {
 			c.commit(shared)
 		}
 		select {
@@ -144,32 +149,35 @@ func (c *capacity) spend(entries, bytes int) {
 
 // commit runs a shared batch. If PostgreSQL refuses it, each part is run on its own, so that one fails alone.
 func (c *committer) commit(parts []*part) {
-	slices.SortFunc(parts, func(a, b *part) int { return CompareQueues(a.queue, b.queue) })
 	start := time.Now()
 	err := c.session.Write(context.Background(), func(ctx context.Context, tx *postgres.Tx) error { return c.engine.runBatch(ctx, tx, parts) })
 	cost := time.Since(start)
 	if err == nil {
 		c.timeCommit(parts, cost)
 	}
+	c.finishAll(parts, err, cost, postgres.IsRolledBack(err))
+}
+
+func (c *committer) finishAll(parts []*part, err error, cost time.Duration, troublesome bool) {
 	for _, p := range parts {
 		if len(parts) > 1 && postgres.IsRolledBack(err) {
 			c.engine.running.Go(func() { c.commitApart(p) })
 		} else {
-			c.finish(p, err, cost, postgres.IsRolledBack(err))
+			c.finish(p, err, cost, troublesome)
 		}
 	}
 }
 
-// commitApart runs one part on a connection of the pool, where it holds up no other.
-func (c *committer) commitApart(p *part) {
+// commitApart runs parts of one tenant on a connection of the pool, where they hold up no other.
+func (c *committer) commitApart(parts ...*part) {
 	var cost time.Duration
-	err := p.queue.Scope.Write(context.Background(), func(ctx context.Context, tx *postgres.Tx) error {
+	err := parts[0].queue.Scope.Write(context.Background(), func(ctx context.Context, tx *postgres.Tx) error {
 		start := time.Now()
 		tx.AfterCommit(func() { cost = time.Since(start) })
 		tx.Set(planSettings)
-		return c.engine.runBatch(ctx, tx, one(p))
+		return c.engine.runBatch(ctx, tx, parts)
 	})
-	c.finish(p, err, cost, err != nil || cost > slowPart)
+	c.finishAll(parts, err, cost, err != nil || cost > slowPart)
 }
 
 // finish answers a part's callers, and frees its lane.
