@@ -20,7 +20,7 @@ GO_TEST := go test -vet=off -parallel 4 -timeout 20m
 GOOSE_TAGS := no_clickhouse no_libsql no_mssql no_mysql no_sqlite3 no_vertica no_ydb no_azuresql
 
 .DEFAULT_GOAL := help
-.PHONY: help build install dist measure verify-alerts run check test test-go test-faults test-pgbouncer fuzz lint generate verify verify-sqlc verify-migrations tools dependencies postgres cc node
+.PHONY: help build install dist measure verify-alerts run check test test-go test-faults test-pgbouncer test-citus fuzz lint generate verify verify-sqlc verify-migrations tools dependencies postgres cc node
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -60,6 +60,10 @@ test-faults: postgres build ## Break two nodes under load and check what their c
 test-pgbouncer: postgres ## Run the tests of the SQS API and /api through PgBouncer in transaction mode
 	@sh tools/ensure.sh pgbouncer
 	SLUICE_TEST_PGBOUNCER=$$(PATH=$$PATH:/usr/sbin command -v pgbouncer) $(GO_TEST) -count 1 $(TESTFLAGS) $(addprefix ./cmd/sluice/internal/e2e/,sqstest apitest)
+
+test-citus: postgres ## Run the Go tests on the Citus cluster at CITUS_URL, a superuser's
+	@[ -n "$(CITUS_URL)" ] || { echo "Give CITUS_URL=postgres://postgres@coordinator/postgres" >&2; exit 1; }
+	SLUICE_TEST_CITUS='$(CITUS_URL)' $(GO_TEST) -count 1 -p 1 -timeout 60m $(TESTFLAGS) $(PACKAGES)
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z0-9]*' cmd modules | while IFS=': ' read -r file _ target; do \

@@ -7,6 +7,8 @@ package main
 
 import (
 	"flag"
+	"os"
+	"slices"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -25,6 +27,9 @@ func main() {
 	flag.Uint64Var(&settings.seed, "seed", 1, "chooses the faults, their order and the clients' calls")
 	flag.IntVar(&settings.port, "port", 19600, "the first loopback `port` to try")
 	flag.DurationVar(&settings.resumeLimit, "resume", 5*time.Second, "how soon service must resume after PostgreSQL's return")
+	if slices.Contains(os.Args, "citus") { // only when named, since it needs a PostgreSQL that has the extension
+		scenarios["citus"] = citus
+	}
 	zerolog.SetGlobalLevel(zerolog.Disabled) // toxiproxy's
 	harness.Main(scenarios, func(run *harness.Run) *lab { return newLab(run, settings) })
 }

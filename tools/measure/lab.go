@@ -11,9 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"sluice/cmd/sluice/harness"
-
 	"sluice/cmd/sluice/bench"
+	"sluice/cmd/sluice/harness"
 )
 
 type settings struct {
@@ -39,7 +38,7 @@ type lab struct {
 func newLab(run *harness.Run, settings settings) *lab {
 	l := &lab{settings: settings, ctx: run.Context(), dir: run.Dir}
 	l.machine = harness.NewMachine(run, settings.binary, run.Dir, harness.Settings{
-		"SLUICE_ADMIN_TOKEN": rand.Text(), "SLUICE_PPROF_ADDR": os.Getenv("SLUICE_PPROF_ADDR"),
+		"SLUICE_ADMIN_TOKEN": rand.Text(), "SLUICE_PPROF_ADDR": os.Getenv("SLUICE_PPROF_ADDR"), "SLUICE_OUTBOUND_ALLOW": "127.0.0.1/32",
 	})
 	l.serve()
 	run.Cleanup(func() {

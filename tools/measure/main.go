@@ -19,7 +19,7 @@ var scenarios = map[string]func(*lab){
 	"once": once, "peers": peers, "endurance": endurance, "export": export,
 	"fifo": fifo, "tenants": tenants, "pump": pump, "cards": cards, "fit": fitOrder,
 	"crowd": crowd, "flood": flood, "fair": fair, "snapshot": snapshot, "memory": memory, "previous": previous,
-	"judgement": judgement, "reposts": reposts, "import": bigImport,
+	"judgement": judgement, "reposts": reposts, "import": bigImport, "topics": topics, "push": push,
 }
 
 // missed counts the figures that fell short of their targets.

@@ -135,8 +135,11 @@ func (n *notification) outgoing(t *topic, to *subscriber, fifo bool, baseURL str
 
 type envelopeAttribute struct{ Type, Value string }
 
-// envelopeHead leaves the signature's members empty: no certificate could pass for Amazon's, and typed readers need them to be there.
+// unsigned is that word in base64. No certificate could pass for Amazon's, yet typed readers need a signature and a URL to be there.
+const unsigned = "dW5zaWduZWQ="
+
 func (n *notification) envelopeHead(t *topic, baseURL string) string {
+	baseURL = strings.ToValidUTF8(baseURL, "")
 	envelope := struct {
 		Type              string
 		MessageID         string  `json:"MessageId"`
@@ -153,10 +156,10 @@ func (n *notification) envelopeHead(t *topic, baseURL string) string {
 	}{
 		Type: "Notification", MessageID: n.id.String(), SequenceNumber: n.seq, TopicARN: t.row.Arn, Subject: n.Subject, Message: n.Body,
 		Timestamp: time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), MessageAttributes: map[string]envelopeAttribute{},
-		UnsubscribeURL: strings.ToValidUTF8(baseURL, "") + "/?Action=Unsubscribe&SubscriptionArn=" + t.row.Arn + ":",
+		UnsubscribeURL: baseURL + "/?Action=Unsubscribe&SubscriptionArn=" + t.row.Arn + ":",
 	}
 	if !t.FIFO() {
-		envelope.SignatureVersion, envelope.Signature, envelope.SigningCertURL = new(cmp.Or(t.attributes["SignatureVersion"], "1")), new(""), new("")
+		envelope.SignatureVersion, envelope.Signature, envelope.SigningCertURL = new(cmp.Or(t.attributes["SignatureVersion"], "1")), new(unsigned), new(baseURL+"/unsigned.pem")
 	}
 	for _, a := range n.Attributes {
 		envelope.MessageAttributes[a.Name] = envelopeAttribute{a.DataType, a.StringValue + base64.StdEncoding.EncodeToString(a.BinaryValue)}

@@ -46,21 +46,21 @@ func (s *Service) Subscribe(ctx context.Context, c *identity.Caller, ref Ref, to
 	if err := checkCaller(c, act, ref); err != nil {
 		return made, err
 	}
-	switch {
-	case !to.IsWhole():
-		return made, Invalid("SQS endpoint ARN")
-	case isFIFOQueue(to) && !ref.FIFO():
-		return made, Invalid("Endpoint Reason: FIFO SQS Queues can not be subscribed to standard SNS topics")
-	}
-	attributes, err := subscriptionAttributes(to, nil, given)
-	if err != nil {
-		return made, err
-	}
 	err = c.Tenant.Scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		if err := s.config.Queues.LockNamesTx(ctx, tx); err != nil { // before the topic, as in a queue's creation
 			return err
 		}
 		t, err := s.lock(ctx, tx, c, act, ref)
+		if err != nil {
+			return err
+		}
+		switch {
+		case !to.IsWhole():
+			return Invalid("SQS endpoint ARN")
+		case isFIFOQueue(to) && !ref.FIFO(): // AWS says it twice
+			return Invalid("Invalid parameter: Endpoint Reason: FIFO SQS Queues can not be subscribed to standard SNS topics")
+		}
+		attributes, err := subscriptionAttributes(to, nil, given)
 		if err != nil {
 			return err
 		}

@@ -43,10 +43,11 @@ FROM (
     LIMIT @max_messages::int
 ) picked;
 
+-- GroupListLeads has the setting in a subquery, or a Citus coordinator, which lacks it, would read it to plan.
 -- name: GroupListLeads :batchmany
 SELECT g."GroupId", leads.seq::bigint AS seq, leads.receive_count::int AS receive_count, leads.visible_at::timestamptz AS visible_at,
     (leads.visible_at <= statement_timestamp())::bool AS visible
-FROM (SELECT unnest(current_setting('sluice.picked_groups')::text[]) AS group_id) picked, LATERAL (
+FROM (SELECT unnest((SELECT current_setting('sluice.picked_groups'))::text[]) AS group_id) picked, LATERAL (
     SELECT o."GroupId", o."HeadSeq" FROM tenant."GroupHeads" o WHERE o."QueueId" = @queue_id::bigint AND o."GroupId" = picked.group_id
     ORDER BY o."HeadSeq" DESC LIMIT 1
 ) g, LATERAL (

@@ -56,8 +56,11 @@ func (f Fields) AddAttribute(name, dataType, text string) {
 	var items []any
 	switch base, _, _ := strings.Cut(dataType, "."); {
 	case dataType == "String.Array":
-		if json.Unmarshal([]byte(text), &items) != nil {
-			items = nil
+		var parsed any
+		if json.Unmarshal([]byte(text), &parsed) == nil {
+			if items, _ = parsed.([]any); items == nil { // AWS takes a lone value too
+				items = []any{parsed}
+			}
 		}
 	case base == "String":
 		items = []any{text}

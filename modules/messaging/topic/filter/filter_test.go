@@ -54,7 +54,7 @@ func TestOperatorsOnABody(t *testing.T) {
 func TestAnAttributeIsReadByItsType(t *testing.T) {
 	index, _ := indexOf(t, false, `{"a":[7]}`, `{"a":["7"]}`, `{"a":[{"exists":true}]}`)
 	for attribute, want := range map[[2]string][]int{
-		{"Number", "7.0"}: {0, 2}, {"String", "7"}: {1, 2}, {"String.Array", `[7,"7"]`}: {0, 1, 2}, {"Binary", ""}: {2},
+		{"Number", "7.0"}: {0, 2}, {"String", "7"}: {1, 2}, {"String.Array", `[7,"7"]`}: {0, 1, 2}, {"String.Array", "7"}: {0, 2}, {"Binary", ""}: {2},
 	} {
 		fields := Fields{}
 		fields.AddAttribute("a", attribute[0], attribute[1])

@@ -172,7 +172,7 @@ func (t *tenant) age(d time.Duration) {
 
 	rows, _ := conn.Query(t.Context(), `
 		SELECT format('UPDATE %I.%I SET %s', table_schema, table_name,
-			string_agg(format('%1$I = %1$I - interval %2$L', column_name, $2::text), ', '))
+			string_agg(format('%1$I = (SELECT %1$I - interval %2$L)', column_name, $2::text), ', '))
 		FROM information_schema.columns
 		WHERE table_schema = $1 AND data_type = 'timestamp with time zone'
 		GROUP BY table_schema, table_name`, t.key.Tenant.Schema(), fmt.Sprint(d.Seconds(), " seconds"))

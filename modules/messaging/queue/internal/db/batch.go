@@ -1002,7 +1002,7 @@ func (b *FifoInsertBatchResults) Close() error {
 const groupListLeads = `-- name: GroupListLeads :batchmany
 SELECT g."GroupId", leads.seq::bigint AS seq, leads.receive_count::int AS receive_count, leads.visible_at::timestamptz AS visible_at,
     (leads.visible_at <= statement_timestamp())::bool AS visible
-FROM (SELECT unnest(current_setting('sluice.picked_groups')::text[]) AS group_id) picked, LATERAL (
+FROM (SELECT unnest((SELECT current_setting('sluice.picked_groups'))::text[]) AS group_id) picked, LATERAL (
     SELECT o."GroupId", o."HeadSeq" FROM tenant."GroupHeads" o WHERE o."QueueId" = $1::bigint AND o."GroupId" = picked.group_id
     ORDER BY o."HeadSeq" DESC LIMIT 1
 ) g, LATERAL (
@@ -1036,6 +1036,7 @@ type GroupListLeadsRow struct {
 	Visible      bool
 }
 
+// GroupListLeads has the setting in a subquery, or a Citus coordinator, which lacks it, would read it to plan.
 func (q *Queries) GroupListLeads(ctx context.Context, arg []GroupListLeadsParams) *GroupListLeadsBatchResults {
 	batch := &pgx.Batch{}
 	for _, a := range arg {

@@ -67,6 +67,18 @@ class Boto3Test(unittest.TestCase):
         self.assertEqual(receive(url), [])
         self.assertEqual(bodies(receive(dead)), ["poison"])
 
+    def test_a_topic_filters_and_delivers(self):
+        sns, url = boto3.client("sns", **OPTIONS), create("subscribed")
+        topic = sns.create_topic(Name="events")["TopicArn"]
+        arn = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+        sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn, Attributes={"FilterPolicy": '{"kind": ["order"]}'})
+        for kind in "order", "refund":
+            attributes = {"kind": {"DataType": "String", "StringValue": kind}}
+            sns.publish(TopicArn=topic, Message=kind + " é+&", MessageAttributes=attributes)
+        self.assertEqual([json.loads(body)["Message"] for body in bodies(receive(url))], ["order é+&"])
+        with self.assertRaises(sns.exceptions.NotFoundException):
+            sns.publish(TopicArn=topic + "-absent", Message="x")
+
     def test_tags_and_pages(self):
         urls = [sqs.create_queue(QueueName=f"page-{i}", tags={"n": str(i)})["QueueUrl"] for i in range(3)]
         self.assertEqual(sqs.list_queue_tags(QueueUrl=urls[2])["Tags"], {"n": "2"})

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { NotFoundException, SNS } from "@aws-sdk/client-sns";
 import { paginateListQueues, QueueDoesNotExist, QueueNameExists, ReceiptHandleIsInvalid, SQS } from "@aws-sdk/client-sqs";
 
 const options = { endpoint: process.env.AWS_ENDPOINT_URL, maxAttempts: 1 };
@@ -63,6 +64,18 @@ test("a dead letter is moved back to a waiting poll", async () => {
   const [messages] = await Promise.all([receive(QueueUrl, { WaitTimeSeconds: 20 }), sqs.startMessageMoveTask({ SourceArn })]);
   assert.deepEqual(bodies(messages), ["again"]);
   assert.equal((await sqs.listMessageMoveTasks({ SourceArn })).Results[0].ApproximateNumberOfMessagesMoved, 1);
+});
+
+test("a topic delivers a batch", async () => {
+  const sns = new SNS(options);
+  const QueueUrl = await create("subscribed");
+  const { TopicArn } = await sns.createTopic({ Name: "events" });
+  await sns.subscribe({ TopicArn, Protocol: "sqs", Endpoint: await arnOf(QueueUrl), Attributes: { RawMessageDelivery: "true" } });
+  const entries = ["a", "b"].map((Id) => ({ Id, Message: `${Id} é+&` }));
+  const { Successful, Failed } = await sns.publishBatch({ TopicArn, PublishBatchRequestEntries: entries });
+  assert.deepEqual([Successful.map(({ Id }) => Id), Failed], [["a", "b"], []]);
+  assert.deepEqual(bodies(await receive(QueueUrl)).sort(), ["a é+&", "b é+&"]);
+  await assert.rejects(sns.getTopicAttributes({ TopicArn: `${TopicArn}-absent` }), NotFoundException);
 });
 
 test("the paginator walks the queues", async () => {
