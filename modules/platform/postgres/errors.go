@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"errors"
+	"regexp"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -65,9 +66,15 @@ func IsSchemaGone(err error) bool {
 	return code == undefinedTable || code == undefinedSchema
 }
 
+// shardConstraint finds the name in an error that Citus passes on, where it is only in the text and ends in a shard's number.
+var shardConstraint = regexp.MustCompile(`(\w+)_\d+\b`)
+
 // ViolatedUnique returns the name of the unique constraint that err reports, or "".
 func ViolatedUnique(err error) string {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation {
+		if onWorker := shardConstraint.FindStringSubmatch(failure.Message); failure.ConstraintName == "" && onWorker != nil {
+			return onWorker[1]
+		}
 		return failure.ConstraintName
 	}
 	return ""

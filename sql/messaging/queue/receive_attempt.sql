@@ -1,8 +1,8 @@
+-- AttemptRecord reads through a CTE, since Citus 13 garbles an INSERT that has a clock and selects straight from a table.
 -- name: AttemptRecord :batchexec
+WITH first AS MATERIALIZED (SELECT m."VisibleAt" AS visible_at FROM tenant."Messages" m WHERE m."Seq" = (@seqs::bigint[])[1])
 INSERT INTO tenant."ReceiveAttempts" ("QueueId", "AttemptId", "ExpiresAt", "Seqs", "GroupIds", "VisibleAt")
-SELECT @queue_id::bigint, @attempt_id::text, statement_timestamp() + interval '5 minutes', @seqs::bigint[], @group_ids::text[], m."VisibleAt"
-FROM tenant."Messages" m
-WHERE m."Seq" = (@seqs::bigint[])[1]
+SELECT @queue_id::bigint, @attempt_id::text, statement_timestamp() + interval '5 minutes', @seqs::bigint[], @group_ids::text[], visible_at FROM first
 ON CONFLICT ("QueueId", "AttemptId") DO UPDATE
 SET "ExpiresAt" = excluded."ExpiresAt", "Seqs" = excluded."Seqs", "GroupIds" = excluded."GroupIds", "VisibleAt" = excluded."VisibleAt";
 

@@ -12,6 +12,8 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"sluice/cmd/sluice/internal/apptest"
 )
 
 func TestPublish(t *testing.T) {
@@ -67,6 +69,8 @@ func TestPublish(t *testing.T) {
 
 	for name, given := range map[string]attributes{"": nil, ".fifo": {"FifoTopic": "true", "ContentBasedDeduplication": "true"}} {
 		run("reaches all of its queues or none"+name, func(t *tenant) {
+			own := apptest.Start(t) // the failure below is logged as an error
+			t = t.at(own, own.NewTenant(t))
 			p, small, failing := t.topic(name, given), t.standard(attributes{"MaximumMessageSize": "1024"}), t.standard(nil)
 			first := p.feed(rawDelivery)
 			p.subscribe(small, rawDelivery)
@@ -78,11 +82,10 @@ func TestPublish(t *testing.T) {
 			conn := t.database()
 			var id int64
 			require.NoError(t, conn.QueryRow(t.Context(), `SELECT "Id" FROM "Queues" WHERE "Name" = $1`, failing.name).Scan(&id))
-			_, err := conn.Exec(t.Context(), fmt.Sprintf(`ALTER TABLE "Messages" ADD CONSTRAINT broken CHECK (
-				CASE WHEN "QueueId" = %d THEN pg_cancel_backend(pg_backend_pid()) AND pg_sleep(1) IS NULL ELSE true END) NOT VALID`, id))
+			_, err := conn.Exec(t.Context(), fmt.Sprintf(`ALTER TABLE "Messages" ADD CONSTRAINT broken CHECK ("QueueId" <> %d)`, id))
 			require.NoError(t, err)
 			message.Message = new("fits")
-			t.refusedBySNS(errorOf(p.tryPublish(message)), "503 ServiceUnavailable")
+			t.refusedBySNS(errorOf(p.tryPublish(message)), "500 InternalFailure")
 			assert.Empty(t, append(first.bodies(), last.bodies()...))
 
 			_, err = conn.Exec(t.Context(), `ALTER TABLE "Messages" DROP CONSTRAINT broken`)

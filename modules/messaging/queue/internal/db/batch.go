@@ -172,10 +172,9 @@ func (b *AttemptReclaimBatchResults) Close() error {
 }
 
 const attemptRecord = `-- name: AttemptRecord :batchexec
+WITH first AS MATERIALIZED (SELECT m."VisibleAt" AS visible_at FROM tenant."Messages" m WHERE m."Seq" = ($3::bigint[])[1])
 INSERT INTO tenant."ReceiveAttempts" ("QueueId", "AttemptId", "ExpiresAt", "Seqs", "GroupIds", "VisibleAt")
-SELECT $1::bigint, $2::text, statement_timestamp() + interval '5 minutes', $3::bigint[], $4::text[], m."VisibleAt"
-FROM tenant."Messages" m
-WHERE m."Seq" = ($3::bigint[])[1]
+SELECT $1::bigint, $2::text, statement_timestamp() + interval '5 minutes', $3::bigint[], $4::text[], visible_at FROM first
 ON CONFLICT ("QueueId", "AttemptId") DO UPDATE
 SET "ExpiresAt" = excluded."ExpiresAt", "Seqs" = excluded."Seqs", "GroupIds" = excluded."GroupIds", "VisibleAt" = excluded."VisibleAt"
 `
@@ -193,6 +192,7 @@ type AttemptRecordParams struct {
 	GroupIds  []string
 }
 
+// AttemptRecord reads through a CTE, since Citus 13 garbles an INSERT that has a clock and selects straight from a table.
 func (q *Queries) AttemptRecord(ctx context.Context, arg []AttemptRecordParams) *AttemptRecordBatchResults {
 	batch := &pgx.Batch{}
 	for _, a := range arg {
