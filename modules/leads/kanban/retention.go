@@ -47,3 +47,10 @@ func (s *Service) NextExpiry(ctx context.Context, scope *postgres.Scope, archive
 	})
 	return wait, ever, err
 }
+
+// CountOld returns how many cards Expire would archive.
+func (s *Service) CountOld(ctx context.Context, scope *postgres.Scope, archiveDays int) (int64, error) {
+	return dbutil.Value(ctx, scope.Read, func(ctx context.Context, conn postgres.Conn) (int64, error) {
+		return db.New(conn).CardCountOld(ctx, int32(archiveDays))
+	})
+}

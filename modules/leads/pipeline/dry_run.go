@@ -71,8 +71,8 @@ func (a *AffectedPosts) add(post AffectedPost) {
 // cards that they would have refused, among the sample of each. It stores nothing.
 // Each post is judged under both the present and the changed settings, so that
 // only the change shows. The model and the AI are not asked again.
-func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, changes settings.Changes, sample Sample) (DryRun, error) {
-	run := newDryRun()
+func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, changes settings.Changes, sample Sample) (SettingsDryRun, error) {
+	run := SettingsDryRun{DryRun: newDryRun()}
 	before, err := s.newPass(ctx, scope, nil)
 	if err != nil {
 		return run, err
@@ -81,8 +81,11 @@ func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, change
 	if err != nil {
 		return run, err
 	}
+	if err := s.countExpiring(ctx, scope, before.settings, after.settings, &run); err != nil {
+		return run, err
+	}
 
-	err = readPages(&run, sample.Depth, s.everyCard(ctx, scope, sample.Masked), func(cards []kanban.Card) error {
+	err = readPages(&run.DryRun, sample.Depth, s.everyCard(ctx, scope, sample.Masked), func(cards []kanban.Card) error {
 		run.findLost(ctx, before, after, cards)
 		return nil
 	})
@@ -91,7 +94,7 @@ func (s *Service) TrySettings(ctx context.Context, scope *postgres.Scope, change
 	}
 	gainedTexts := map[string]bool{}
 	everyReject := func(emit func(Reject) error) error { return s.EachReject(ctx, scope, RejectFilter{}, emit) }
-	err = readPages(&run, sample.Depth, everyReject, func(rejects []Reject) error {
+	err = readPages(&run.DryRun, sample.Depth, everyReject, func(rejects []Reject) error {
 		return run.findGained(ctx, before, after, rejects, gainedTexts, sample.Masked)
 	})
 	return run, err

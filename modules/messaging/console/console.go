@@ -65,17 +65,32 @@ type queueAnswer = httpapi.JSON[Queue]
 func (h handlers) addConsoleRoutes(g *httpapi.Group) {
 	const one = "/queues/{name}"
 	httpapi.StreamList(g, httpapi.Route{ID: "listQueues", Method: http.MethodGet, Path: "/queues", Summary: "List queues with their depth"}, h.listWithSends)
-	httpapi.Handle(g, httpapi.Route{
+	httpapi.HandleBased(g, httpapi.Route{
 		ID: "createQueue", Method: http.MethodPost, Path: "/queues", Summary: "Create a queue", Status: http.StatusCreated,
-	}, h.createQueue)
+	}, h.createQueue, func(ctx context.Context, in *httpapi.JSON[NewQueue]) (Queue, error) {
+		return httpapi.BodyOf(h.getQueue(ctx, &QueuePath{Name: in.Body.Name, Region: queue.RegionOf(in.Body.Region)}))
+	})
 	httpapi.Handle(g, httpapi.Route{ID: "getQueue", Method: http.MethodGet, Path: one, Summary: "Describe a queue"}, h.getQueue)
-	httpapi.Handle(g, httpapi.Route{ID: "updateQueue", Method: http.MethodPatch, Path: one, Summary: "Change a queue's attributes"}, h.updateQueue)
-	httpapi.Handle(g, httpapi.Route{ID: "deleteQueue", Method: http.MethodDelete, Path: one, Summary: "Delete a queue"}, h.deleteQueue)
-	httpapi.Handle(g, httpapi.Route{ID: "purgeQueue", Method: http.MethodPost, Path: one + "/purge", Summary: "Delete a queue's messages"}, h.purgeQueue)
-	httpapi.Handle(g, httpapi.Route{ID: "tagQueue", Method: http.MethodPost, Path: one + "/tags", Summary: "Add tags to a queue"}, h.tagQueue)
-	httpapi.Handle(g, httpapi.Route{ID: "untagQueue", Method: http.MethodDelete, Path: one + "/tags/{key}", Summary: "Remove a queue's tag"}, h.untagQueue)
+	changeQueue(h, g, httpapi.Route{ID: "updateQueue", Method: http.MethodPatch, Path: one, Summary: "Change a queue's attributes"}, h.updateQueue)
+	changeQueue(h, g, httpapi.Route{ID: "deleteQueue", Method: http.MethodDelete, Path: one, Summary: "Delete a queue"}, h.deleteQueue)
+	changeQueue(h, g, httpapi.Route{ID: "purgeQueue", Method: http.MethodPost, Path: one + "/purge", Summary: "Delete a queue's messages"}, h.purgeQueue)
+	changeQueue(h, g, httpapi.Route{ID: "tagQueue", Method: http.MethodPost, Path: one + "/tags", Summary: "Add tags to a queue"}, h.tagQueue)
+	changeQueue(h, g, httpapi.Route{ID: "untagQueue", Method: http.MethodDelete, Path: one + "/tags/{key}", Summary: "Remove a queue's tag"}, h.untagQueue)
 	h.addMessageRoutes(g)
 	h.addRedriveRoutes(g)
+}
+
+// naming is a pointer to an input that embeds a [QueuePath] or a [TopicPath].
+type naming[In, Ref any] interface {
+	*In
+	ref() Ref
+}
+
+// changeQueue adds a write that may be based on the queue's description.
+func changeQueue[In, Out any, P naming[In, queue.Ref]](h handlers, g *httpapi.Group, route httpapi.Route, handler func(context.Context, P) (*Out, error)) {
+	httpapi.HandleBased(g, route, func(ctx context.Context, in *In) (*Out, error) { return handler(ctx, in) }, func(ctx context.Context, in *In) (Queue, error) {
+		return httpapi.BodyOf(h.changed(ctx, P(in).ref()))
+	})
 }
 
 func tenantOf(ctx context.Context) *identity.Tenant { return identity.CallerFrom(ctx).Tenant }

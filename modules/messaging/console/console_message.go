@@ -29,7 +29,8 @@ type NewQueueMessage struct {
 
 // QueuedMessage acknowledges a committed message.
 type QueuedMessage struct {
-	ID string `json:"id"`
+	ID        string `json:"id"`
+	Duplicate bool   `json:"duplicate" doc:"A FIFO queue took it for a repeat of the message with this id, and stored nothing."`
 }
 
 // QueueMessage is a message as it lies in its queue.
@@ -69,7 +70,7 @@ func (h handlers) sendMessage(ctx context.Context, in *queueInput[NewQueueMessag
 		message.Attributes = append(message.Attributes, queue.Attribute(attribute))
 	}
 	sent, err := h.sendMetered(ctx, in.ref(), message)
-	return httpapi.Answer(QueuedMessage{ID: sent.MessageID}), err
+	return httpapi.Answer(QueuedMessage{ID: sent.MessageID, Duplicate: sent.Duplicate}), err
 }
 
 func (h handlers) browse(ctx context.Context, in *struct {

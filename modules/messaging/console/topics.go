@@ -89,21 +89,24 @@ const maxFilterBodyBytes = 1 << 20
 func (h handlers) addTopicRoutes(g *httpapi.Group) {
 	const one, subscriptions = "/topics/{name}", "/topics/{name}/subscriptions"
 	httpapi.StreamList(g, httpapi.Route{ID: "listTopics", Method: http.MethodGet, Path: "/topics", Summary: "List topics"}, h.listTopics)
-	httpapi.Handle(g, httpapi.Route{ID: "createTopic", Method: http.MethodPost, Path: "/topics", Summary: "Create a topic", Status: http.StatusCreated}, h.createTopic)
+	httpapi.HandleBased(g, httpapi.Route{ID: "createTopic", Method: http.MethodPost, Path: "/topics", Summary: "Create a topic", Status: http.StatusCreated}, h.createTopic,
+		func(ctx context.Context, in *httpapi.JSON[NewQueue]) (Topic, error) {
+			return httpapi.BodyOf(h.getTopic(ctx, &TopicPath{Name: in.Body.Name, Region: queue.RegionOf(in.Body.Region)}))
+		})
 	httpapi.Handle(g, httpapi.Route{ID: "getTopic", Method: http.MethodGet, Path: one, Summary: "Describe a topic"}, h.getTopic)
-	httpapi.Handle(g, httpapi.Route{ID: "updateTopic", Method: http.MethodPatch, Path: one, Summary: "Change a topic's attributes"},
+	changeTopic(h, g, httpapi.Route{ID: "updateTopic", Method: http.MethodPatch, Path: one, Summary: "Change a topic's attributes"},
 		func(ctx context.Context, in *topicInput[QueueChange]) (*done, error) {
 			return httpapi.OK(h.Topics.SetAttributes(ctx, identity.CallerFrom(ctx), in.ref(), in.Body.Attributes))
 		})
-	httpapi.Handle(g, httpapi.Route{ID: "deleteTopic", Method: http.MethodDelete, Path: one, Summary: "Delete a topic and its subscriptions"},
+	changeTopic(h, g, httpapi.Route{ID: "deleteTopic", Method: http.MethodDelete, Path: one, Summary: "Delete a topic and its subscriptions"},
 		func(ctx context.Context, in *TopicPath) (*done, error) {
 			return httpapi.OK(h.Topics.Delete(ctx, identity.CallerFrom(ctx), in.ref()))
 		})
-	httpapi.Handle(g, httpapi.Route{ID: "tagTopic", Method: http.MethodPost, Path: one + "/tags", Summary: "Add tags to a topic"},
+	changeTopic(h, g, httpapi.Route{ID: "tagTopic", Method: http.MethodPost, Path: one + "/tags", Summary: "Add tags to a topic"},
 		func(ctx context.Context, in *topicInput[QueueTags]) (*done, error) {
 			return httpapi.OK(h.Topics.Tag(ctx, identity.CallerFrom(ctx), in.ref(), in.Body.Tags))
 		})
-	httpapi.Handle(g, httpapi.Route{ID: "untagTopic", Method: http.MethodDelete, Path: one + "/tags/{key}", Summary: "Remove a topic's tag"},
+	changeTopic(h, g, httpapi.Route{ID: "untagTopic", Method: http.MethodDelete, Path: one + "/tags/{key}", Summary: "Remove a topic's tag"},
 		func(ctx context.Context, in *topicTagPath) (*done, error) {
 			return httpapi.OK(h.Topics.Untag(ctx, identity.CallerFrom(ctx), in.ref(), []string{in.Key}))
 		})
@@ -112,18 +115,32 @@ func (h handlers) addTopicRoutes(g *httpapi.Group) {
 	}, h.publishMessage)
 
 	httpapi.Handle(g, httpapi.Route{ID: "listSubscriptions", Method: http.MethodGet, Path: subscriptions, Summary: "List a topic's subscriptions"}, h.listSubscriptions)
-	httpapi.Handle(g, httpapi.Route{
+	httpapi.HandleBased(g, httpapi.Route{
 		ID: "subscribe", Method: http.MethodPost, Path: subscriptions, Summary: "Subscribe a queue", Status: http.StatusCreated, MaxBodyBytes: maxFilterBodyBytes,
-	}, h.subscribe)
-	httpapi.Handle(g, httpapi.Route{
+	}, h.subscribe, func(ctx context.Context, in *topicInput[NewSubscription]) (Subscription, error) {
+		found, err := h.Topics.SubscriptionOf(ctx, identity.CallerFrom(ctx), in.ref(), queue.ParseARN(in.Body.QueueARN))
+		return viewSubscription(ctx, found), err
+	})
+	httpapi.HandleBased(g, httpapi.Route{
 		ID: "updateSubscription", Method: http.MethodPatch, Path: subscriptions + "/{id}", Summary: "Change a subscription's attributes", MaxBodyBytes: maxFilterBodyBytes,
 	}, func(ctx context.Context, in *subscriptionChange) (*done, error) {
 		return httpapi.OK(h.Topics.SetSubscriptionAttributes(ctx, identity.CallerFrom(ctx), in.ref(), in.ID, in.Body.Attributes))
+	}, func(ctx context.Context, in *subscriptionChange) (Subscription, error) {
+		found, err := h.Topics.StoredSubscription(ctx, identity.CallerFrom(ctx), in.ref(), in.ID)
+		return viewSubscription(ctx, found), err
 	})
 	httpapi.Handle(g, httpapi.Route{ID: "unsubscribe", Method: http.MethodDelete, Path: subscriptions + "/{id}", Summary: "Remove a subscription"},
 		func(ctx context.Context, in *subscriptionPath) (*done, error) {
 			return httpapi.OK(h.Topics.Unsubscribe(ctx, identity.CallerFrom(ctx), in.ref(), in.ID))
 		})
+}
+
+// changeTopic adds a write that may be based on the topic's description.
+func changeTopic[In, Out any, P naming[In, topic.Ref]](h handlers, g *httpapi.Group, route httpapi.Route, handler func(context.Context, P) (*Out, error)) {
+	httpapi.HandleBased(g, route, func(ctx context.Context, in *In) (*Out, error) { return handler(ctx, in) }, func(ctx context.Context, in *In) (Topic, error) {
+		summary, err := h.Topics.Summary(ctx, identity.CallerFrom(ctx), P(in).ref())
+		return viewTopic(summary), err
+	})
 }
 
 func viewTopic(t topic.Summary) Topic {

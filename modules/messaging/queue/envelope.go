@@ -29,6 +29,7 @@ type envelope struct {
 func (e *envelope) answer() Sent {
 	if e.DedupID != "" {
 		e.sent.MessageID, e.sent.SequenceNumber = e.FirstID.String(), SequenceNumber(e.Seq)
+		e.sent.Duplicate = e.FirstID != e.ID
 	}
 	return e.sent
 }

@@ -62,6 +62,8 @@ type Sent struct {
 	MD5OfBody             string
 	MD5OfAttributes       string
 	MD5OfSystemAttributes string
+	// Duplicate says that a FIFO queue stored nothing, and the id is the earlier message's.
+	Duplicate bool
 }
 
 // SendResult is the outcome of one entry of a batch.

@@ -38,6 +38,7 @@ type sent struct {
 	MD5OfBody             string `json:"MD5OfMessageBody" xml:"MD5OfMessageBody"`
 	MD5OfAttributes       string `json:"MD5OfMessageAttributes,omitzero" xml:"MD5OfMessageAttributes,omitempty"`
 	MD5OfSystemAttributes string `json:"MD5OfMessageSystemAttributes,omitzero" xml:"MD5OfMessageSystemAttributes,omitempty"`
+	Duplicate             bool   `json:"-" xml:"-"`
 }
 
 type sendMessage struct {

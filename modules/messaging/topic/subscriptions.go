@@ -150,15 +150,21 @@ func orNoSubscription(err error) error {
 }
 
 // Subscription describes one of a topic's subscriptions.
-func (s *Service) Subscription(ctx context.Context, c *identity.Caller, ref Ref, id string) (found Subscription, err error) {
+func (s *Service) Subscription(ctx context.Context, c *identity.Caller, ref Ref, id string) (Subscription, error) {
+	found, err := s.StoredSubscription(ctx, c, ref, id)
+	if err == nil {
+		err = s.diagnose(ctx, c.Tenant, &found)
+	}
+	return found, err
+}
+
+// StoredSubscription is [Service.Subscription] without its Problem.
+func (s *Service) StoredSubscription(ctx context.Context, c *identity.Caller, ref Ref, id string) (found Subscription, err error) {
 	act := inspects("GetSubscriptionAttributes")
 	err = read(ctx, c, act, ref, func(ctx context.Context, conn postgres.Conn, t *topic) (err error) {
 		found, err = t.loadSubscription(ctx, conn, c, act, id)
 		return err
 	})
-	if err == nil {
-		err = s.diagnose(ctx, c.Tenant, &found)
-	}
 	return found, orNoSubscription(err)
 }
 

@@ -33,7 +33,7 @@ type basis struct{ seen any }
 //
 // The check is atomic against every other writer, with no version column. The handler runs first and locks
 // what it changes; current then reads from outside that transaction, and so sees the very state that the commit would
-// replace. For that, both must reach the database through the caller's scope, and current must not write or use a cache.
+// replace. For that, both must reach the database through the caller's scope, and current must not wait for a lock or use a cache.
 func HandleBased[In, Out, State any](
 	g *Group, route Route, handler func(context.Context, *In) (*Out, error), current func(context.Context, *In) (State, error),
 ) {
@@ -46,8 +46,8 @@ func HandleBased[In, Out, State any](
 		var out *Out
 		caller := CallerFrom(ctx)
 		err := caller.TenantScope().Atomically(ctx, func(scope *postgres.Scope) (err error) {
-			// Another conflict may only come of the staleness, which is then the cause to name.
-			if out, err = handler(WithCaller(ctx, caller.Through(scope)), in); err != nil && !fault.Is(err, fault.Conflict) {
+			// A refusal may only come of the staleness, which is then the cause to name.
+			if out, err = handler(WithCaller(ctx, caller.Through(scope)), in); err != nil && !fault.Is(err, fault.Conflict) && !fault.Is(err, fault.Invalid) {
 				return err
 			}
 			state, readErr := current(WithCaller(ctx, caller.Through(scope.Committed())), in)

@@ -23,3 +23,8 @@ SELECT extract(epoch FROM min(CASE "Col"
 FROM tenant."Cards"
 WHERE "Col" = 'trash' OR ("Col" = 'inbox' AND @archive_days::int > 0)
 HAVING count(*) > 0;
+
+-- name: CardCountOld :one
+SELECT count(*) FROM tenant."Cards" c
+WHERE c."Col" = 'inbox' AND c."ReceivedAt" < now() - make_interval(days => @days::int)
+    AND (c."KeptAt" IS NULL OR c."KeptAt" < now() - make_interval(days => @days::int));

@@ -64,6 +64,9 @@ WHERE "Id" = ANY(ARRAY(
     SELECT r."Id" FROM tenant."RejectedItems" r WHERE r."RejectedAt" < now() - make_interval(days => @days::int)
     LIMIT @batch::int FOR UPDATE SKIP LOCKED));
 
+-- name: RejectCountOld :one
+SELECT count(*) FROM tenant."RejectedItems" WHERE "RejectedAt" < now() - make_interval(days => @days::int);
+
 -- Seconds until a reject is next due to be purged. No row if there is none.
 -- name: RejectNextExpiry :many
 SELECT extract(epoch FROM "RejectedAt" + make_interval(days => @days::int) - now())::float8

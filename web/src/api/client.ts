@@ -24,6 +24,14 @@ export function isOutdated(error: unknown): error is ApiError {
   return error instanceof ApiError && [404, 409].includes(error.status);
 }
 
+/** Whether a write was refused for what it was based on. */
+export function isStale(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.code === "stale";
+}
+
+/** SQS's refusals are worded for programs, as on AWS, and only in English. */
+const reworded = ["QueueDoesNotExist", "QueueDeletedRecently", "PurgeQueueInProgress"] as const;
+
 /** Set when the server stops accepting the session. */
 export const loginRefused = ref(false);
 
@@ -32,6 +40,9 @@ export const shownTenant = reactive({ id: "", replaced: false });
 
 export const api = createClient<paths>({ fetch: (request) => sendOnce(request) });
 
+/** The calls that change nothing, or whose repeat the server cannot tell from a new one. */
+const withoutOperation = /\/(preview|dry-run|test|auth|telegram)(\/|$)|^\/admin\//;
+
 api.use({
   onRequest({ request }) {
     request.headers.set("Accept-Language", locale.value);
@@ -39,8 +50,8 @@ api.use({
   },
   onError({ request, schemaPath }) {
     if (request.signal.aborted) return;
-    const changes = request.method !== "GET" && !/preview|dry-run|\/auth\/|^\/admin\//.test(schemaPath);
-    return failure(0, changes ? { detail: t("unanswered") } : undefined);
+    const once = request.method !== "GET" && !withoutOperation.test(schemaPath);
+    return failure(0, once ? { detail: t("unanswered") } : undefined);
   },
 });
 
@@ -66,6 +77,7 @@ export function failure(status: number, body?: unknown, url = ""): ApiError {
     shownTenant.replaced = problem.code === "other_tenant";
   }
   if (status === 401 && url.endsWith("/auth/login")) problem.detail = t("wrongLogin");
+  for (const code of reworded) if (problem.code === code) problem.detail = t(code);
   return new ApiError(problem.detail ?? (status === 0 ? t("unreachable") : t("badAnswer", { status })), status, problem.code);
 }
 

@@ -1,6 +1,6 @@
 import { computed, nextTick, ref, shallowReactive, watch } from "vue";
 import { t } from "@/i18n/common";
-import { ApiError, isOutdated } from "./client";
+import { ApiError, isStale } from "./client";
 import { refresh } from "./queries";
 
 export interface Conflicts {
@@ -25,14 +25,15 @@ interface Edit {
   seen: unknown;
 }
 
-/** An emptied field is the same as one that has no value. */
-const same = (a: unknown, b: unknown): boolean => JSON.stringify(a ?? "") === JSON.stringify(b ?? "");
+/** An emptied field is the same as one that has no value, and a number the same as its digits. */
+const asText = (value: unknown): string => (value && typeof value === "object" ? JSON.stringify(value) : String(value ?? ""));
+const same = (a: unknown, b: unknown): boolean => asText(a) === asText(b);
 
 /**
  * What a form has changed in something that others may change too. `saved` gives its fields as the query named `query` has them now.
- * A field that the server never shows, such as a token, is undefined there.
+ * A field that the server never shows, such as a token, is undefined there. `wording` is for a value that a conflict cannot show as it is.
  */
-export function useDraft<T extends object>(query: string, saved: () => T): Draft<T> {
+export function useDraft<T extends object>(query: string, saved: () => T, wording: Record<string, () => string> = {}): Draft<T> {
   const edits = shallowReactive(new Map<string, Edit>());
   const saving = ref(false);
   const current = computed(() => saved() as Record<string, unknown>);
@@ -41,6 +42,8 @@ export function useDraft<T extends object>(query: string, saved: () => T): Draft
 
   const form = new Proxy({} as T, {
     get: (_, name: string) => (edits.has(name) ? edits.get(name)?.typed : current.value[name]),
+    ownKeys: () => Object.keys(current.value),
+    getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
     set(_, name: string, typed: unknown) {
       const now = current.value[name];
       if (same(typed, now) && !saving.value) edits.delete(name);
@@ -80,7 +83,7 @@ export function useDraft<T extends object>(query: string, saved: () => T): Draft
         else edits.delete(name);
       }
     } catch (error) {
-      if (!isOutdated(error) || error.code !== "stale") throw error;
+      if (!isStale(error)) throw error;
       await reload();
       for (const [name, edit] of edits) edits.set(name, { ...edit, seen: current.value[name] });
       throw new ApiError(t("notSaved"), error.status, error.code);
@@ -92,7 +95,7 @@ export function useDraft<T extends object>(query: string, saved: () => T): Draft
   const overtaken = (): [string, Edit][] =>
     saving.value ? [] : [...edits].filter(([name, { first }]) => !same(first, current.value[name]));
   const changes = computed(() => each(({ typed }) => typed));
-  const conflicts = computed(() => each((_, name) => current.value[name], overtaken()));
+  const conflicts = computed(() => each((_, name) => wording[name]?.() ?? current.value[name], overtaken()));
   return {
     form,
     discard,

@@ -1111,7 +1111,10 @@ export interface paths {
         /** List queues with their depth */
         get: operations["listQueues"];
         put?: never;
-        /** Create a queue */
+        /**
+         * Create a queue
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         post: operations["createQueue"];
         delete?: never;
         options?: never;
@@ -1130,11 +1133,17 @@ export interface paths {
         get: operations["getQueue"];
         put?: never;
         post?: never;
-        /** Delete a queue */
+        /**
+         * Delete a queue
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteQueue"];
         options?: never;
         head?: never;
-        /** Change a queue's attributes */
+        /**
+         * Change a queue's attributes
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["updateQueue"];
         trace?: never;
     };
@@ -1285,7 +1294,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Delete a queue's messages */
+        /**
+         * Delete a queue's messages
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         post: operations["purgeQueue"];
         delete?: never;
         options?: never;
@@ -1371,7 +1383,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add tags to a queue */
+        /**
+         * Add tags to a queue
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         post: operations["tagQueue"];
         delete?: never;
         options?: never;
@@ -1389,7 +1404,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Remove a queue's tag */
+        /**
+         * Remove a queue's tag
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["untagQueue"];
         options?: never;
         head?: never;
@@ -1456,7 +1474,10 @@ export interface paths {
         };
         /** Get the registry's compatibility mode */
         get: operations["getConfig"];
-        /** Set the registry's compatibility mode */
+        /**
+         * Set the registry's compatibility mode
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         put: operations["setConfig"];
         post?: never;
         /** Return the registry's mode to BACKWARD */
@@ -1475,10 +1496,16 @@ export interface paths {
         };
         /** Get a subject's compatibility mode */
         get: operations["getSubjectConfig"];
-        /** Set a subject's compatibility mode */
+        /**
+         * Set a subject's compatibility mode
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         put: operations["setSubjectConfig"];
         post?: never;
-        /** Make a subject follow the registry's mode */
+        /**
+         * Make a subject follow the registry's mode
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["resetSubjectConfig"];
         options?: never;
         head?: never;
@@ -1632,7 +1659,10 @@ export interface paths {
         put?: never;
         /** Find a schema among a subject's versions */
         post: operations["lookUpSchema"];
-        /** Delete a subject */
+        /**
+         * Delete a subject
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteSubject"];
         options?: never;
         head?: never;
@@ -1649,7 +1679,10 @@ export interface paths {
         /** List a subject's versions */
         get: operations["listVersions"];
         put?: never;
-        /** Register a version */
+        /**
+         * Register a version
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         post: operations["registerSchema"];
         delete?: never;
         options?: never;
@@ -1668,7 +1701,10 @@ export interface paths {
         get: operations["getVersion"];
         put?: never;
         post?: never;
-        /** Delete a version */
+        /**
+         * Delete a version
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteVersion"];
         options?: never;
         head?: never;
@@ -1951,7 +1987,10 @@ export interface paths {
         /** List topics */
         get: operations["listTopics"];
         put?: never;
-        /** Create a topic */
+        /**
+         * Create a topic
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         post: operations["createTopic"];
         delete?: never;
         options?: never;
@@ -1970,11 +2009,17 @@ export interface paths {
         get: operations["getTopic"];
         put?: never;
         post?: never;
-        /** Delete a topic and its subscriptions */
+        /**
+         * Delete a topic and its subscriptions
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteTopic"];
         options?: never;
         head?: never;
-        /** Change a topic's attributes */
+        /**
+         * Change a topic's attributes
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["updateTopic"];
         trace?: never;
     };
@@ -2005,7 +2050,10 @@ export interface paths {
         /** List a topic's subscriptions */
         get: operations["listSubscriptions"];
         put?: never;
-        /** Subscribe a queue */
+        /**
+         * Subscribe a queue
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         post: operations["subscribe"];
         delete?: never;
         options?: never;
@@ -2027,7 +2075,10 @@ export interface paths {
         delete: operations["unsubscribe"];
         options?: never;
         head?: never;
-        /** Change a subscription's attributes */
+        /**
+         * Change a subscription's attributes
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         patch: operations["updateSubscription"];
         trace?: never;
     };
@@ -2040,7 +2091,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add tags to a topic */
+        /**
+         * Add tags to a topic
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         post: operations["tagTopic"];
         delete?: never;
         options?: never;
@@ -2058,7 +2112,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Remove a topic's tag */
+        /**
+         * Remove a topic's tag
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["untagTopic"];
         options?: never;
         head?: never;
@@ -2677,17 +2734,6 @@ export interface components {
         };
         Done: {
             ok: boolean;
-        };
-        DryRun: {
-            /**
-             * Format: int64
-             * @description Stored posts that were read.
-             */
-            checked: number;
-            /** @description False if there are older posts than those. */
-            complete: boolean;
-            gained: components["schemas"]["AffectedPosts"];
-            lost: components["schemas"]["AffectedPosts"];
         };
         Example: {
             /** @description spam, ham, t:hire, t:order or a board's id. */
@@ -3445,6 +3491,8 @@ export interface components {
             };
         };
         QueuedMessage: {
+            /** @description A FIFO queue took it for a repeat of the message with this id, and stored nothing. */
+            duplicate: boolean;
             id: string;
         };
         QueuedPost: {
@@ -3695,6 +3743,27 @@ export interface components {
             targetCurrency: string;
             /** @enum {string} */
             wantedType: "both" | "hire" | "order";
+        };
+        SettingsDryRun: {
+            /**
+             * Format: int64
+             * @description The inbox's cards that a shorter archive age would archive.
+             */
+            archives: number;
+            /**
+             * Format: int64
+             * @description Stored posts that were read.
+             */
+            checked: number;
+            /** @description False if there are older posts than those. */
+            complete: boolean;
+            gained: components["schemas"]["AffectedPosts"];
+            lost: components["schemas"]["AffectedPosts"];
+            /**
+             * Format: int64
+             * @description The rejects that a shorter rejectDays would delete.
+             */
+            purgesRejects: number;
         };
         Source: {
             /** @description An @handle, a feed's URL without its password, or a queue's name. */
@@ -8545,7 +8614,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["DryRun"];
+                    "application/json": components["schemas"]["SettingsDryRun"];
                 };
             };
             /** @description Error */

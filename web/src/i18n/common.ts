@@ -61,4 +61,10 @@ export const t = defineMessages("common", {
   takeTheirs: { en: "Use these values", ru: "Взять эти значения" },
   on: { en: "on", ru: "включено" },
   off: { en: "off", ru: "выключено" },
+  QueueDoesNotExist: { en: "The queue does not exist, or has been deleted.", ru: "Такой очереди нет, или она удалена." },
+  QueueDeletedRecently: {
+    en: "A queue of this name has just been deleted. The name is free again after 60 seconds.",
+    ru: "Очередь с таким именем только что удалена. Имя освободится через 60 секунд.",
+  },
+  PurgeQueueInProgress: { en: "A queue can be purged once in 60 seconds.", ru: "Очередь можно очищать не чаще раза в 60 секунд." },
 });

@@ -8,7 +8,7 @@ import { labelFor, wordsFor } from "./labels";
 defineProps<{ draft: Conflicts }>();
 
 function shown(name: string, value: unknown): string {
-  if (typeof value === "boolean") return t(value ? "on" : "off");
+  if (/^(true|false)$/.test(String(value))) return t(String(value) === "true" ? "on" : "off");
   const items = [value ?? ""].flat().map((item) => (typeof item === "object" ? JSON.stringify(item) : wordsFor(name, String(item))));
   return items.join(", ") || "—";
 }

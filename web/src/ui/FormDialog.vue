@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { onUnmounted } from "vue";
 import { useAction } from "@/api/action";
 import type { Conflicts } from "@/api/draft";
 import { t } from "@/i18n/common";
@@ -6,6 +7,7 @@ import AppButton from "./AppButton.vue";
 import AppDialog from "./AppDialog.vue";
 import ConflictNote from "./ConflictNote.vue";
 import ErrorNote from "./ErrorNote.vue";
+import { toastError } from "./toast";
 
 /** It closes when `submit` succeeds, and stays as it is, with the error, when that fails. */
 const props = defineProps<{
@@ -22,8 +24,14 @@ const props = defineProps<{
 }>();
 const emit = defineEmits<{ close: [] }>();
 
+let closed = false;
+onUnmounted(() => (closed = true));
+
 const action = useAction(async () => {
-  await props.submit();
+  await props.submit().catch((error: unknown) => {
+    if (closed) toastError(error); // or the user would take it for done
+    throw error;
+  });
   if (!props.stays) emit("close");
 });
 </script>

@@ -19,7 +19,7 @@ export function withLabels(message: string): string {
     .replace(/(^|; )([\w.]+)(?:\[\d+\])?(?=: )/g, (whole, before: string, name: string) =>
       labelFor(name) ? before + labelFor(name) : whole,
     )
-    .replace(/\b[A-Za-z][a-z]+[A-Z]\w+/g, (name) => (labelFor(name) ? `«${labelFor(name)}»` : name));
+    .replace(/\b[A-Za-z][a-z]+[A-Z]\w+/g, (name) => labelFor(name) ?? name);
 }
 
 /** A field's value as its list of choices words it. */

@@ -142,7 +142,11 @@ test("a long column draws only the cards in view, down to its last", async ({ pa
   expect(await page.locator("[aria-posinset]").count()).toBeLessThan(20);
 });
 
-test("on a phone a card is taken once by a double tap, found in another column, moved and brought back", async ({ browser, url, tenant }) => {
+test("on a phone a card is taken once by a double tap, found in another column, moved and brought back", async ({
+  browser,
+  url,
+  tenant,
+}) => {
   await tenant.ingest(posts.vue, posts.go);
   const page = await logIn(await newPage(browser, url, phone), tenant);
   await page.goto("/board");

@@ -65,7 +65,7 @@ test("an LLM is tested before it is saved, and then reads posts", async ({ page,
   await button(page, "Test").click();
   await expectText(panel.getByRole("status")).toMatch(/^It works.*A title from the model/);
   await expectText(panel).toContain("Not connected");
-  await button(panel, "Save").click();
+  await button(page, "Save").click(); // there is only one
   await expectText(panel).toMatch(/not tried yet.*A key is stored/);
 
   await tenant.ingest(posts.go);
@@ -75,10 +75,10 @@ test("an LLM is tested before it is saved, and then reads posts", async ({ page,
   await expectText(field(page, "The learning model")).toContain("Decisions by the LLM 1 Read by the built-in parser 0");
 
   await field(page, "API address").fill(`${inject("outside").replace("127.0.0.1", "localhost")}/v1`);
-  await button(panel, "Save").click();
-  await expectText(page.getByRole("alertdialog").or(page.getByRole("dialog"))).toContain("Delete the stored key?");
+  await button(page, "Save").click();
+  await expectText(page.getByRole("alertdialog").or(page.getByRole("dialog"))).toContain("stored key is deleted");
   expect(await tenant.call("GET", "/api/llm")).toMatchObject({ hasKey: true });
-  await submit(page, "Save without a key");
+  await submit(page, "Save anyway");
   await tenant.ingest(posts.vue);
   await expectText(panel).toMatch(/The last call failed.*an API key is needed/);
   await button(page, "Disconnect").click();

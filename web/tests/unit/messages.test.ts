@@ -13,6 +13,8 @@ test("every text is in both languages, with the same placeholders and all its pl
     for (const [key, { en, ru }] of Object.entries(catalogue)) {
       expect(placeholders(ru), `${name}.${key}`).toEqual(placeholders(en));
       expect([forms(en), forms(ru)], `${name}.${key}`).toEqual(forms(en) > 1 ? [2, 3] : [1, 1]);
+      // A Russian noun's ending depends on the number before it. Short words are units and prepositions.
+      if (forms(ru) === 1) expect(ru, `${name}.${key}`).not.toMatch(/\{(n|count|total)\} [а-яё]{4,}/);
       for (const language of ["en", "ru"]) {
         locale.value = language;
         // A text that does not compile, as one with a bare @, throws here.

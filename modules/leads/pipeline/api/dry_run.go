@@ -42,7 +42,7 @@ func (h handlers) trySettings(ctx context.Context, in *struct {
 	Depth
 	Body settingsapi.Changes
 },
-) (*httpapi.JSON[pipeline.DryRun], error) {
+) (*httpapi.JSON[pipeline.SettingsDryRun], error) {
 	return httpapi.Result(h.service.TrySettings(ctx, httpapi.Scope(ctx), settings.Changes(in.Body), in.sample(ctx)))
 }
 

@@ -41,16 +41,20 @@ func (h handlers) addConfigRoutes(g *httpapi.Group) {
 		return httpapi.Route{ID: id, Method: http.MethodPut, Path: path, Summary: summary, ChecksBody: true}
 	}
 	httpapi.Handle(g, get("getSubjectConfig", own, "Get a subject's compatibility mode"), h.getConfig)
-	httpapi.Handle(g, put("setSubjectConfig", own, "Set a subject's compatibility mode"), h.setConfig)
-	httpapi.Handle(g, httpapi.Route{ID: "resetSubjectConfig", Method: http.MethodDelete, Path: own, Summary: "Make a subject follow the registry's mode"}, h.resetConfig)
+	httpapi.HandleBased(g, put("setSubjectConfig", own, "Set a subject's compatibility mode"), h.setConfig,
+		func(ctx context.Context, in *changeInput) (*SubjectSummary, error) { return h.summary(ctx, in.Subject) })
+	httpapi.HandleBased(g, httpapi.Route{ID: "resetSubjectConfig", Method: http.MethodDelete, Path: own, Summary: "Make a subject follow the registry's mode"}, h.resetConfig,
+		func(ctx context.Context, in *configInput) (*SubjectSummary, error) { return h.summary(ctx, in.Subject) })
 
 	httpapi.Handle(g, get("getConfig", global, "Get the registry's compatibility mode"),
 		func(ctx context.Context, _ *httpapi.None) (*answer[CompatibilityLevel], error) {
 			return h.getConfig(ctx, &configInput{Subject: schemas.Global})
 		})
-	httpapi.Handle(g, put("setConfig", global, "Set the registry's compatibility mode"),
+	httpapi.HandleBased(g, put("setConfig", global, "Set the registry's compatibility mode"),
 		func(ctx context.Context, in *httpapi.JSON[CompatibilityChange]) (*answer[CompatibilityChange], error) {
 			return h.setConfig(ctx, &changeInput{Subject: schemas.Global, Body: in.Body})
+		}, func(ctx context.Context, _ *httpapi.JSON[CompatibilityChange]) (RegistryOverview, error) {
+			return httpapi.BodyOf(h.overview(ctx, nil))
 		})
 	httpapi.Handle(g, httpapi.Route{ID: "resetConfig", Method: http.MethodDelete, Path: global, Summary: "Return the registry's mode to BACKWARD"},
 		func(ctx context.Context, _ *httpapi.None) (*answer[CompatibilityLevel], error) {

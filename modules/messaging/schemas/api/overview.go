@@ -46,3 +46,9 @@ func (h handlers) overview(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[
 	}
 	return httpapi.Answer(RegistryOverview{Mode: modes[schemas.Global], Items: items}), err
 }
+
+// summary is what a write to a subject may be based on. It is nil if the subject has no version.
+func (h handlers) summary(ctx context.Context, subject string) (*SubjectSummary, error) {
+	all, err := httpapi.BodyOf(h.overview(ctx, nil))
+	return httpapi.Find(all.Items, func(item SubjectSummary) bool { return item.Name == subject }), err
+}

@@ -74,12 +74,19 @@ func (h handlers) addSubjectRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, get("getVersion", version, "Get a version"), h.getVersion)
 	httpapi.Handle(g, get("getVersionText", version+"/schema", "Get a version's bare schema"), h.getVersionText)
 	httpapi.Handle(g, get("listReferrers", version+"/referencedby", "List the ids of the schemas that refer to a version"), h.listReferrers)
-	httpapi.Handle(g, post("registerSchema", subject+"/versions", "Register a version"), h.register)
+	httpapi.HandleBased(g, post("registerSchema", subject+"/versions", "Register a version"), h.register,
+		func(ctx context.Context, in *schemaInput) (*SubjectSummary, error) { return h.summary(ctx, in.Subject) })
 	httpapi.Handle(g, ask("lookUpSchema", subject, "Find a schema among a subject's versions"), h.lookUp)
 	httpapi.Handle(g, ask("checkSchema", "/compatibility"+subject+"/versions", "Check a schema as registering would"), h.check)
 	httpapi.Handle(g, ask("checkSchemaAgainst", "/compatibility"+version, "Check a schema against one version"), h.checkAgainst)
-	httpapi.Handle(g, httpapi.Route{ID: "deleteSubject", Method: http.MethodDelete, Path: subject, Summary: "Delete a subject"}, h.deleteSubject)
-	httpapi.Handle(g, httpapi.Route{ID: "deleteVersion", Method: http.MethodDelete, Path: version, Summary: "Delete a version"}, h.deleteVersion)
+	httpapi.HandleBased(g, httpapi.Route{ID: "deleteSubject", Method: http.MethodDelete, Path: subject, Summary: "Delete a subject"}, h.deleteSubject,
+		func(ctx context.Context, in *subjectDeletion) (*SubjectSummary, error) {
+			return h.summary(ctx, in.Subject)
+		})
+	httpapi.HandleBased(g, httpapi.Route{ID: "deleteVersion", Method: http.MethodDelete, Path: version, Summary: "Delete a version"}, h.deleteVersion,
+		func(ctx context.Context, in *versionDeletion) (*SubjectSummary, error) {
+			return h.summary(ctx, in.Subject)
+		})
 }
 
 func get(id, path, summary string) httpapi.Route {
@@ -198,20 +205,22 @@ func (h handlers) checkAgainst(ctx context.Context, in *struct {
 	return verdict(h.view(ctx).Check(ctx, in.Subject, in.Body.source(), &number))
 }
 
-func (h handlers) deleteSubject(ctx context.Context, in *struct {
+type subjectDeletion struct {
 	Subject   string `path:"subject"`
 	Permanent bool   `query:"permanent"`
-},
-) (*answer[[]int32], error) {
+}
+
+func (h handlers) deleteSubject(ctx context.Context, in *subjectDeletion) (*answer[[]int32], error) {
 	return reply(h.Registry.Delete(ctx, identity.CallerFrom(ctx), schemas.Deletion{Subject: in.Subject, Permanent: in.Permanent}))
 }
 
-func (h handlers) deleteVersion(ctx context.Context, in *struct {
+type versionDeletion struct {
 	Subject   string `path:"subject"`
 	Version   string `path:"version"`
 	Permanent bool   `query:"permanent"`
-},
-) (*answer[int32], error) {
+}
+
+func (h handlers) deleteVersion(ctx context.Context, in *versionDeletion) (*answer[int32], error) {
 	number, err := schemas.ParseVersion(in.Version)
 	if err != nil {
 		return nil, err

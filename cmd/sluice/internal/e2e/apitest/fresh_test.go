@@ -142,3 +142,80 @@ func TestACallMeantForAnotherTenantIsRefused(t *testing.T) {
 		{member.with("X-Tenant-Id", own.Tenant.ID.String()), "GET /api/settings", "", 200, `"minLen":24`},
 	})
 }
+
+func TestQueuesTopicsAndSchemasRefuseStaleWrites(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	key := server.NewTenant(t)
+	c := anonymous(t, server).key(key)
+	arn := c.must(201, "POST /api/queues", `{"name":"q","basedOn":null}`).field("arn")
+	c.must(201, "POST /api/topics", `{"name":"t","basedOn":null}`)
+	subscribe := `{"queueArn":"` + arn + `","basedOn":null}`
+	subscription := "PATCH /api/topics/t/subscriptions/" + c.must(201, "POST /api/topics/t/subscriptions", subscribe).field("id")
+	_, err := server.Client(key).SetQueueAttributes(t.Context(), &sqs.SetQueueAttributesInput{
+		QueueUrl: new(c.must(200, "GET /api/queues/q").field("url")), Attributes: map[string]string{"VisibilityTimeout": "60"},
+	})
+	require.NoError(t, err)
+	const register = "POST /api/registry/subjects/s/versions"
+
+	run(t, []scenario{
+		{c, "POST /api/queues", `{"name":"q"}`, 201, ""},
+		{c, "POST /api/queues", `{"name":"q","basedOn":null}`, 409, `"exists"`},
+		{c, "POST /api/queues", `{"name":"q","attributes":{"DelaySeconds":"9"},"basedOn":null}`, 409, `"exists"`},
+		{c, "POST /api/queues", `{"name":"q","region":"eu-west-1","basedOn":null}`, 201, ""},
+		{c, "DELETE /api/queues/q?region=eu-west-1", `{"basedOn":{"attributes":{"CreatedTimestamp":"1"}}}`, 409, `"stale"`},
+		{c, "DELETE /api/queues/q?region=eu-west-1", "", 200, ""},
+		{c, "PATCH /api/queues/q", `{"attributes":{"VisibilityTimeout":"5"},"basedOn":{"attributes":{"VisibilityTimeout":"30"}}}`, 409, `"stale"`},
+		{c, "PATCH /api/queues/q", `{"attributes":{"DelaySeconds":"5"},"basedOn":{"attributes":{"DelaySeconds":"0"}}}`, 200, `"VisibilityTimeout":"60"`},
+		{c, "POST /api/queues/q/tags", `{"tags":{"team":"a"},"basedOn":{"tags":{"team":null}}}`, 200, ""},
+		{c, "POST /api/queues/q/tags", `{"tags":{"team":"b"},"basedOn":{"tags":{"team":null}}}`, 409, `"stale"`},
+		{c, "DELETE /api/queues/q/tags/team", `{"basedOn":{"tags":{"team":"b"}}}`, 409, `"stale"`},
+		{c, "GET /api/queues/q", "", 200, `"team":"a"`},
+
+		{c, "POST /api/topics", `{"name":"t","basedOn":null}`, 409, `"exists"`},
+		{c, "POST /api/topics/t/subscriptions", subscribe, 409, `"exists"`},
+		{c, subscription, `{"attributes":{"RawMessageDelivery":"true"},"basedOn":{"attributes":{"RawMessageDelivery":"false"}}}`, 200, ""},
+		{c, subscription, `{"attributes":{"RawMessageDelivery":"false"},"basedOn":{"attributes":{"RawMessageDelivery":"false"}}}`, 409, `"stale"`},
+		{c, "DELETE /api/topics/t", `{"basedOn":{"subscriptions":0}}`, 409, `"stale"`},
+
+		{c, register, `{"schema":"\"int\"","basedOn":null}`, 200, ""},
+		{c, register, `{"schema":"\"long\"","basedOn":null}`, 409, `"exists"`},
+		{c, register, `{"schema":"\"long\"","basedOn":{"versions":[{"version":1}]}}`, 200, `"version":2`},
+		{c, "DELETE /api/registry/subjects/s", `{"basedOn":{"versions":[{"version":1}]}}`, 409, `"stale"`},
+		{c, "PUT /api/registry/config/s", `{"compatibility":"NONE","basedOn":{"mode":"FULL"}}`, 409, `"stale"`},
+		{c, "GET /api/registry/subjects/s/versions", "", 200, "[1,2]"},
+	})
+}
+
+func TestASendSaysThatItWasADuplicate(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	c := anonymous(t, server).key(server.NewTenant(t))
+	c.must(201, "POST /api/queues", `{"name":"q.fifo","attributes":{"FifoQueue":"true"}}`)
+	const send, message = "POST /api/queues/q.fifo/messages", `{"body":"x","groupId":"g","deduplicationId":"d"}`
+	retried := c.asOneOperation()
+	run(t, []scenario{
+		{retried, send, message, 200, `"duplicate":false`},
+		{retried, send, message, 200, `"duplicate":false`},
+		{c, send, message, 200, `"duplicate":true`},
+	})
+}
+
+func TestADryRunCountsWhatShorterRetentionTakes(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.process(job(1), job(50), "да")
+	d.move(d.cards("")[0], "taken")
+	d.psql(`UPDATE "Cards" SET "ReceivedAt" = now() - interval '5 days'`)
+	d.psql(`UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '2 days'`)
+	try := func(changes string) fields { return d.call("POST /api/settings/dry-run", changes).object() }
+
+	assert.Subset(t, try(`{"archiveAfterDays":6}`), fields{"archives": 0.0, "purgesRejects": 0.0})
+	assert.Subset(t, try(`{"archiveAfterDays":4,"autoArchive":false}`), fields{"archives": 0.0})
+	const shorter = `{"archiveAfterDays":4,"rejectDays":1}`
+	assert.Subset(t, try(shorter), fields{"archives": 1.0, "purgesRejects": 1.0})
+	d.call("PATCH /api/settings", shorter)
+	d.drain()
+	assert.Len(t, d.cards("col=archive"), 1)
+	assert.Empty(t, d.rejects(""))
+}

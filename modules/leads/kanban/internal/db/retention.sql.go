@@ -39,6 +39,19 @@ func (q *Queries) CardArchiveOld(ctx context.Context, days int32, batch int32) (
 	return items, nil
 }
 
+const cardCountOld = `-- name: CardCountOld :one
+SELECT count(*) FROM tenant."Cards" c
+WHERE c."Col" = 'inbox' AND c."ReceivedAt" < now() - make_interval(days => $1::int)
+    AND (c."KeptAt" IS NULL OR c."KeptAt" < now() - make_interval(days => $1::int))
+`
+
+func (q *Queries) CardCountOld(ctx context.Context, days int32) (int64, error) {
+	row := q.db.QueryRow(ctx, cardCountOld, days)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const cardNextExpiry = `-- name: CardNextExpiry :many
 SELECT extract(epoch FROM min(CASE "Col"
     WHEN 'trash' THEN "MovedAt" + make_interval(days => $1::int)

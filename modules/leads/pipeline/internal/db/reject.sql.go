@@ -74,6 +74,17 @@ func (q *Queries) RejectClear(ctx context.Context, before time.Time) (int64, err
 	return result.RowsAffected(), nil
 }
 
+const rejectCountOld = `-- name: RejectCountOld :one
+SELECT count(*) FROM tenant."RejectedItems" WHERE "RejectedAt" < now() - make_interval(days => $1::int)
+`
+
+func (q *Queries) RejectCountOld(ctx context.Context, days int32) (int64, error) {
+	row := q.db.QueryRow(ctx, rejectCountOld, days)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const rejectDelete = `-- name: RejectDelete :exec
 WITH gone AS (DELETE FROM tenant."RejectedItems" r WHERE r."Id" = $1 RETURNING r."Id", to_jsonb(r) - 'SearchTsv' - 'SearchText' AS kept)
 INSERT INTO tenant."DeletedRejects" ("Id", "Row") SELECT "Id", kept FROM gone

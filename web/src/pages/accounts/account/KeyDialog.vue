@@ -5,6 +5,7 @@ import { t as common } from "@/i18n/common";
 import AppDialog from "@/ui/AppDialog.vue";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
+import { useLabels } from "@/ui/labels";
 import WordsField from "@/ui/WordsField.vue";
 import ClientSnippets from "./ClientSnippets.vue";
 import { t } from "./messages";
@@ -16,6 +17,8 @@ const { queue } = defineProps<{ queue?: Target }>();
 const emit = defineEmits<{ close: [] }>();
 
 const dayMs = 86_400_000;
+const openedAt = Date.now(); // so that a retry is the same request, and makes no second key
+useLabels(() => ({ "scope.actions": common("actions") }));
 const form = reactive({
   name: "",
   scoped: true,
@@ -29,7 +32,7 @@ async function add(): Promise<void> {
   const body: Schemas["NewKey"] = {
     name: form.name,
     ...(form.scoped ? { scope: form.scope } : { roles: form.roles }),
-    expiresAt: form.days ? Date.now() + form.days * dayMs : undefined,
+    expiresAt: form.days ? openedAt + form.days * dayMs : undefined,
   };
   added.value = await unwrap(api.POST("/api/keys", { body }));
 }
@@ -43,7 +46,7 @@ async function add(): Promise<void> {
     </div>
   </AppDialog>
   <FormDialog v-else :title="t('addKey')" :submit-label="common('add')" :submit="add" stays @close="emit('close')">
-    <FormField v-slot="field" :label="common('name')" :hint="t('keyNameHint')">
+    <FormField v-slot="field" :label="common('name')" name="name" :hint="t('keyNameHint')">
       <input v-model.trim="form.name" v-bind="field" class="input" autocomplete="off" autocapitalize="none" maxlength="64" />
     </FormField>
     <FormField v-slot="field" :label="t('access')">
@@ -53,7 +56,7 @@ async function add(): Promise<void> {
       </select>
     </FormField>
     <template v-if="form.scoped">
-      <WordsField v-model="form.scope.queues" :label="t('queues')" :hint="t('queuesHint')" />
+      <WordsField v-model="form.scope.queues" :label="t('queues')" name="scope.queues" :hint="t('queuesHint')" />
       <fieldset class="stack tight" :aria-label="common('actions')">
         <label v-for="action in ['send', 'receive', 'manage'] as const" :key="action" class="row">
           <input v-model="form.scope.actions" type="checkbox" :value="action" />
@@ -67,7 +70,7 @@ async function add(): Promise<void> {
       <p class="muted">{{ t("addKeyText") }}</p>
       <RolesField v-model="form.roles" />
     </template>
-    <FormField v-slot="field" :label="t('expires')">
+    <FormField v-slot="field" :label="t('expires')" name="expiresAt">
       <select v-model="form.days" v-bind="field" class="input">
         <option :value="0">{{ t("never") }}</option>
         <option v-for="days in [1, 7, 30, 90, 365]" :key="days" :value="days">{{ t("inDays", days) }}</option>

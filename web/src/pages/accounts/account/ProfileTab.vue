@@ -37,10 +37,10 @@ const change = useAction(async () => {
     <form class="panel padded stack" @submit.prevent="change.run()">
       <input :value="session.me?.login" autocomplete="username" hidden />
       <div class="pair">
-        <FormField v-slot="field" :label="t('currentPassword')">
+        <FormField v-slot="field" :label="t('currentPassword')" name="currentPassword">
           <input v-model="form.currentPassword" v-bind="field" class="input" type="password" autocomplete="current-password" required />
         </FormField>
-        <FormField v-slot="field" :label="t('newPassword')" :hint="t('passwordHint')">
+        <FormField v-slot="field" :label="t('newPassword')" name="newPassword" :hint="t('passwordHint')">
           <input
             v-model="form.newPassword"
             v-bind="field"

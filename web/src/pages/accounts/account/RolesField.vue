@@ -1,11 +1,13 @@
 <script setup lang="ts">
+import { useLabels } from "@/ui/labels";
 import SwitchField from "@/ui/SwitchField.vue";
 import { t } from "./messages";
 
 const roles = defineModel<string[]>({ required: true });
+useLabels(() => ({ roles: t("roles") }));
 
 function set(role: string, on: boolean): void {
-  roles.value = on ? [...roles.value, role] : roles.value.filter((other) => other !== role);
+  roles.value = on ? [...roles.value, role].sort() : roles.value.filter((other) => other !== role);
 }
 </script>
 

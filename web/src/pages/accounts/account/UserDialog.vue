@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { reactive } from "vue";
-import { api, at, type Schemas, unwrap } from "@/api/client";
-import { loadSession } from "@/api/session";
+import { computed, reactive } from "vue";
+import { api, at, basedOn, type Schemas, unwrap } from "@/api/client";
+import { useDraft } from "@/api/draft";
+import { reloadSession, session } from "@/api/session";
 import { t as common } from "@/i18n/common";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
@@ -10,13 +11,18 @@ import RolesField from "./RolesField.vue";
 
 /** Edits the roles of `user`, or without one adds a user. */
 const { user } = defineProps<{ user?: Schemas["User"] }>();
-const form = reactive({ login: "", password: "", roles: user?.roles ?? ["pii-viewer"] });
+const form = reactive({ login: "", password: "" });
+const draft = useDraft("users", () => ({ roles: user?.roles ?? ["pii-viewer"] }));
+const locksOut = computed<boolean>(
+  () => !!user && user.id === session.me?.userId && (!draft.form.roles.includes("admin") || draft.form.roles.includes("read-only")),
+);
 
-async function save(): Promise<void> {
-  await unwrap(
-    user ? api.PATCH("/api/users/{id}", { ...at({ id: user.id }), body: { roles: form.roles } }) : api.POST("/api/users", { body: form }),
-  );
-  await loadSession(); // the roles may be the caller's own
+async function save(): Promise<unknown> {
+  const { roles } = draft.form;
+  if (!user) return unwrap(api.POST("/api/users", { body: { ...form, roles } }));
+  const path = at({ id: user.id });
+  await draft.save((_, seen) => unwrap(api.PATCH("/api/users/{id}", { ...path, ...basedOn(seen), body: { roles } })));
+  return reloadSession(); // the roles may be the caller's own
 }
 </script>
 
@@ -25,15 +31,17 @@ async function save(): Promise<void> {
     :title="user ? t('rolesOf', { name: user.login }) : t('addUser')"
     :submit-label="common(user ? 'save' : 'add')"
     :submit="save"
+    :draft
   >
     <template v-if="!user">
-      <FormField v-slot="field" :label="common('login')">
+      <FormField v-slot="field" :label="common('login')" name="login">
         <input v-model.trim="form.login" v-bind="field" class="input" autocomplete="off" autocapitalize="none" required />
       </FormField>
-      <FormField v-slot="field" :label="common('password')" :hint="t('passwordHint')">
+      <FormField v-slot="field" :label="common('password')" name="password" :hint="t('passwordHint')">
         <input v-model="form.password" v-bind="field" class="input" type="password" autocomplete="new-password" minlength="8" required />
       </FormField>
     </template>
-    <RolesField v-model="form.roles" />
+    <RolesField v-model="draft.form.roles" />
+    <p v-if="locksOut" class="note warn">{{ t("locksOut") }}</p>
   </FormDialog>
 </template>

@@ -71,6 +71,6 @@ function remove({ id, login }: Schemas["User"]): void {
         </tbody>
       </table>
     </div>
-    <UserDialog v-if="dialog" :user="dialog.user" @close="dialog = undefined" />
+    <UserDialog v-if="dialog" :user="users?.items.find(({ id }) => id === dialog?.user?.id) ?? dialog.user" @close="dialog = undefined" />
   </PageSection>
 </template>

@@ -27,8 +27,12 @@ export const t = defineMessages("account", {
   usersHint: { en: "Everyone here shares the same boards and queues.", ru: "У всех общие доски и очереди." },
   addUser: { en: "Add a user", ru: "Добавить пользователя" },
   you: { en: "you", ru: "вы" },
-  rolesOf: { en: "Roles of {name}", ru: "Роли {name}" },
-  deleteUser: { en: "Delete {name}", ru: "Удалить {name}" },
+  rolesOf: { en: "Roles of {name}", ru: "Роли пользователя {name}" },
+  locksOut: {
+    en: "You will no longer manage users, and only another admin can undo that.",
+    ru: "Вы больше не сможете управлять пользователями, и вернуть это сможет только другой администратор.",
+  },
+  deleteUser: { en: "Delete {name}", ru: "Удалить пользователя {name}" },
   deleteUserText: {
     en: "This user is logged out at once and cannot log in again.",
     ru: "Сеансы пользователя сразу завершатся, и войти он больше не сможет.",

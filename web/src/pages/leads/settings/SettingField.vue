@@ -4,16 +4,16 @@ import FormField from "@/ui/FormField.vue";
 import SwitchField from "@/ui/SwitchField.vue";
 import WordsField from "@/ui/WordsField.vue";
 import CurrencyField from "./CurrencyField.vue";
-import { change, changes } from "./draft";
+import { settingsDraft } from "./draft";
 import { hintOf, labelOf, type SettingName, type Settings } from "./fields";
 import { t } from "./messages";
 
 const { name, saved } = defineProps<{ name: SettingName; saved: Settings }>();
 const value = computed<Settings[SettingName]>({
-  get: () => ({ ...saved, ...changes.value })[name],
-  set: (next) => change(name, name === "minBudget" && next === "" ? null : next, saved),
+  get: () => ({ ...saved, ...settingsDraft.changes })[name],
+  set: (next) => Object.assign(settingsDraft.form, { [name]: name === "minBudget" && next === "" ? null : next }),
 });
-const currency = computed<string>(() => changes.value.targetCurrency ?? saved.targetCurrency);
+const currency = computed<string>(() => settingsDraft.changes.targetCurrency ?? saved.targetCurrency);
 const texts = computed<{ label: string; hint: string }>(() => ({ label: labelOf(name), hint: hintOf(name, { currency: currency.value }) }));
 </script>
 
@@ -21,7 +21,7 @@ const texts = computed<{ label: string; hint: string }>(() => ({ label: labelOf(
   <SwitchField v-if="typeof value === 'boolean'" v-model="value" v-bind="texts" />
   <WordsField v-else-if="Array.isArray(value)" v-model="value" v-bind="texts" />
   <CurrencyField v-else-if="name === 'targetCurrency' && typeof value === 'string'" v-model="value" v-bind="texts" />
-  <FormField v-else v-slot="field" v-bind="texts" inline>
+  <FormField v-else v-slot="field" v-bind="texts" :name inline>
     <select v-if="name === 'wantedType'" v-model="value" v-bind="field" class="input fit">
       <option v-for="kind in ['both', 'hire', 'order'] as const" :key="kind" :value="kind">{{ t(kind) }}</option>
     </select>

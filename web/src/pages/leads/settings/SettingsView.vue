@@ -1,14 +1,16 @@
 <script setup lang="ts">
-import { computed } from "vue";
+import { computed, watchEffect } from "vue";
 import { useSettings } from "@/api/settings";
 import { useUrlState } from "@/lib/url";
+import { useLabels } from "@/ui/labels";
 import LoadState from "@/ui/LoadState.vue";
 import PageFrame from "@/ui/PageFrame.vue";
 import PageSection from "@/ui/PageSection.vue";
 import TabLinks from "@/ui/TabLinks.vue";
 import AlertsTab from "./alerts/AlertsTab.vue";
-import { changes } from "./draft";
-import { type Section, settingsIn } from "./fields";
+import { stored, unsaved } from "./draft";
+import { type Section, settingLabels, settingsIn } from "./fields";
+import { llmLabels, useLlm } from "./llm/llm";
 import LlmPanel from "./llm/LlmPanel.vue";
 import { t } from "./messages";
 import ModelStatus from "./ModelStatus.vue";
@@ -25,6 +27,11 @@ const tabs = ["filters", "cards", "models", "alerts"] as const;
 const asked = useUrlState().param("tab");
 const tab = computed<string>(() => tabs.find((id) => id === asked.value) ?? "filters");
 const { data: saved, error } = useSettings();
+const { data: llm } = useLlm();
+watchEffect(() => Object.assign(stored, { settings: saved.value, llm: llm.value }));
+
+// An error may be about a field on another tab.
+useLabels(() => ({ ...settingLabels(), ...llmLabels() }));
 </script>
 
 <template>
@@ -44,7 +51,7 @@ const { data: saved, error } = useSettings();
       </div>
       <TryPost class="beside" />
     </div>
-    <SaveBar v-if="Object.keys(changes).length" />
+    <SaveBar v-if="unsaved" />
   </PageFrame>
 </template>
 

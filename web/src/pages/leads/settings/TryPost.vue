@@ -12,12 +12,12 @@ import { useDebounced } from "@/lib/debounce";
 import AppButton from "@/ui/AppButton.vue";
 import ErrorNote from "@/ui/ErrorNote.vue";
 import PageSection from "@/ui/PageSection.vue";
-import { changes } from "./draft";
+import { settingsDraft, stored } from "./draft";
 import { t } from "./messages";
 import PostVerdict from "./PostVerdict.vue";
 
 const settled = useDebounced(() => text.value.trim());
-const settings = useDebounced(() => changes.value, 300);
+const settings = useDebounced(() => settingsDraft.changes, 300);
 const { data: preview, error } = useQuery({
   queryKey: ["preview", settled, settings],
   queryFn: ({ signal }) => unwrap(api.POST("/api/pipeline/preview", { signal, body: { text: settled.value, settings: settings.value } })),
@@ -44,7 +44,8 @@ const outcomes = computed<Schemas["PreviewOutcome"][]>(() => {
         <ErrorNote :error />
         <strong v-if="outcomes.length > 1">{{ t("digest", outcomes.length) }}</strong>
         <PostVerdict v-for="(outcome, i) in outcomes" :key="i" :outcome />
-        <p v-if="Object.keys(changes).length" class="muted small">{{ t("withUnsaved") }}</p>
+        <p v-if="Object.keys(settings).length" class="muted small">{{ t("withUnsaved") }}</p>
+        <p v-if="settingsDraft.form.aiEnabled && stored.llm?.url" class="muted small">{{ t("withoutLlm") }}</p>
       </template>
     </div>
   </PageSection>

@@ -36,6 +36,10 @@ export function settingsIn(section: Section): SettingName[] {
   return (Object.keys(places) as SettingName[]).filter((name) => places[name] === section);
 }
 
+export function settingLabels(): Record<string, string> {
+  return Object.fromEntries((Object.keys(places) as SettingName[]).map((name) => [name, labelOf(name)]));
+}
+
 export const labelOf = defineMessages("settingLabels", {
   wantedType: { en: "Kind of work", ru: "Тип работы" },
   stopPhrases: { en: "Stop phrases", ru: "Стоп-фразы" },

@@ -38,6 +38,20 @@ export const t = defineMessages("settings", {
     en: "Saving changes what happens to new posts. These stay where they are.",
     ru: "Сохранение подействует на новые посты. Эти останутся на своих местах.",
   },
+  onlyNewPostsArchived: {
+    en: "Saving refuses only new posts. Those of these that are past the archive age leave the inbox.",
+    ru: "Отсеиваться будут только новые посты. Те из этих, что старше срока автоархива, уйдут из входящих.",
+  },
+  archives: {
+    en: "{n} card in the inbox will be archived. | {n} cards in the inbox will be archived.",
+    ru: "{n} карточка из входящих уйдёт в архив. | {n} карточки из входящих уйдут в архив. | {n} карточек из входящих уйдут в архив.",
+  },
+  purgesRejects: {
+    en: "{n} reject will be deleted for good. | {n} rejects will be deleted for good.",
+    ru: "{n} отсеянный пост будет удалён навсегда. | {n} отсеянных поста будут удалены навсегда. | {n} отсеянных постов будут удалены навсегда.",
+  },
+  saveTitle: { en: "Save these changes?", ru: "Сохранить изменения?" },
+  saveAnyway: { en: "Save anyway", ru: "Всё равно сохранить" },
 
   tryTitle: { en: "Try a post", ru: "Проверить пост" },
   tryHint: { en: "See what would become of it. Nothing is stored.", ru: "Узнайте, что с ним станет. Ничего не сохраняется." },
@@ -48,6 +62,10 @@ export const t = defineMessages("settings", {
     ru: "Вакансия: Senior Go-разработчик, удалённо\nСтек: Go, PostgreSQL, Kafka\nЗарплата: 300–400к на руки\nКонтакты: {'@'}anna_hiring",
   },
   withUnsaved: { en: "With your unsaved changes.", ru: "С учётом несохранённых изменений." },
+  withoutLlm: {
+    en: "The LLM is not asked here, and may judge a real post otherwise.",
+    ru: "Здесь LLM не вызывается, и настоящий пост она может оценить иначе.",
+  },
   digest: {
     en: "The post lists {n} job | The post lists {n} jobs",
     ru: "В посте {n} предложение | В посте {n} предложения | В посте {n} предложений",
@@ -67,7 +85,7 @@ export const t = defineMessages("settings", {
   refuses: { en: "Refuses", ru: "Отсеивает" },
   flagsMistaken: {
     en: "It takes {mistaken} of your {checked} recent cards and examples for spam. Mark any that are: it refuses posts only while it would lose under 1% of the real ones.",
-    ru: "Из ваших недавних карточек и примеров ей кажутся спамом {mistaken} из {checked}. Если это спам, отметьте его: модель отсеивает, только пока теряет меньше 1% настоящих постов.",
+    ru: "Среди ваших недавних карточек и примеров она принимает за спам {mistaken} из {checked}. Если это спам, отметьте его: модель отсеивает, только пока теряет меньше 1% настоящих постов.",
   },
   flagsUnsure: {
     en: "It is not sure enough to refuse a post yet. Mark more spam, and take the cards that you want.",

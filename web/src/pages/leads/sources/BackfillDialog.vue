@@ -14,7 +14,7 @@ const start = (): Promise<unknown> =>
 
 <template>
   <FormDialog :title="t('backfillTitle', { name: source.name })" :submit-label="t('backfillStart')" :submit="start">
-    <FormField v-slot="field" :label="t('backfillDays')" :hint="t('backfillHint')">
+    <FormField v-slot="field" :label="t('backfillDays')" name="days" :hint="t('backfillHint')">
       <input v-model="days" v-bind="field" class="input" type="number" min="1" max="36500" required />
     </FormField>
   </FormDialog>

@@ -18,7 +18,7 @@ async function add(): Promise<void> {
 <template>
   <FormDialog :title="t('addBot')" :submit-label="common('add')" :submit="add">
     <p class="muted">{{ t("botText") }}</p>
-    <FormField v-slot="field" :label="t('token')" :hint="t('tokenHint')">
+    <FormField v-slot="field" :label="t('token')" name="token" :hint="t('tokenHint')">
       <input v-model.trim="token" v-bind="field" class="input" type="password" autocomplete="off" required />
     </FormField>
   </FormDialog>

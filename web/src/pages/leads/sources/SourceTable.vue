@@ -67,7 +67,7 @@ const yieldOf = ({ cardsMade, postsRead }: Schemas["Source"]): number => Math.mi
         </tr>
       </tbody>
     </table>
-    <SourceDialog v-if="editing" :source="editing" @close="editing = undefined" />
+    <SourceDialog v-if="editing" :source="sources.find(({ id }) => id === editing?.id) ?? editing" @close="editing = undefined" />
   </div>
 </template>
 

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { Plus } from "@lucide/vue";
-import { computed, reactive, ref } from "vue";
-import { api, unwrap } from "@/api/client";
+import { computed, reactive } from "vue";
+import { api, basedOn, unwrap } from "@/api/client";
+import { useDraft } from "@/api/draft";
 import { t as common } from "@/i18n/common";
 import AppButton from "@/ui/AppButton.vue";
 import FormDialog from "@/ui/FormDialog.vue";
@@ -11,7 +12,11 @@ import { readable, type SimpleStatement, withStatement } from "./policy";
 import { atQueue, type Queue } from "./queues";
 
 const { queue } = defineProps<{ queue: Queue }>();
-const text = ref(readable(queue.attributes.Policy));
+const draft = useDraft("queue", () => ({ Policy: queue.attributes.Policy ?? null }));
+const text = computed<string>({
+  get: () => draft.changes.Policy ?? readable(queue.attributes.Policy),
+  set: (typed) => (draft.form.Policy = typed),
+});
 const statement = reactive<SimpleStatement>({ effect: "Allow", principal: "", actions: ["send"] });
 
 const extended = computed<string | undefined>(() =>
@@ -26,12 +31,13 @@ function add(): void {
 
 async function save(): Promise<void> {
   if (statement.principal) throw new Error(t("statementPending"));
-  await unwrap(api.PATCH("/api/queues/{name}", { ...atQueue(queue), body: { attributes: { Policy: text.value.trim() } } }));
+  const body = { attributes: { Policy: text.value.trim() } };
+  await draft.save((_, seen) => unwrap(api.PATCH("/api/queues/{name}", { ...atQueue(queue), ...basedOn({ attributes: seen }), body })));
 }
 </script>
 
 <template>
-  <FormDialog :title="t('editPolicy')" :submit-label="common('save')" :submit="save" wide>
+  <FormDialog :title="t('editPolicy')" :submit-label="common('save')" :submit="save" :draft wide>
     <div class="panel padded stack">
       <div class="pair">
         <FormField v-slot="field" :label="t('effect')">
@@ -57,7 +63,7 @@ async function save(): Promise<void> {
         <AppButton class="push" :icon="Plus" :disabled="!extended" @click="add">{{ t("addStatement") }}</AppButton>
       </div>
     </div>
-    <FormField v-slot="field" :label="t('policyJson')" :hint="t('policyJsonHint')">
+    <FormField v-slot="field" :label="t('policyJson')" name="Policy" :hint="t('policyJsonHint')">
       <textarea v-model="text" v-bind="field" class="input mono" rows="14" spellcheck="false" />
     </FormField>
   </FormDialog>

@@ -7,8 +7,9 @@ import CodeBlock from "@/ui/CodeBlock.vue";
 import IfWritable from "@/ui/IfWritable.vue";
 import PageSection from "@/ui/PageSection.vue";
 import { t } from "./messages";
-import { type Queue, tagQueue, untagQueue } from "./queues";
+import type { Queue } from "./queues";
 import TagList from "./TagList.vue";
+import { tagQueue, untagQueue } from "./tags";
 
 defineProps<{ queue: Queue }>();
 defineEmits<{ edit: [] }>();

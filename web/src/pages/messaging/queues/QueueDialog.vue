@@ -1,13 +1,27 @@
 <script setup lang="ts">
-import { computed, reactive } from "vue";
+import { computed, reactive, watch } from "vue";
 import { useRouter } from "vue-router";
-import { api, unwrap } from "@/api/client";
+import { api, basedOn, unwrap } from "@/api/client";
+import { useDraft } from "@/api/draft";
 import { t as common } from "@/i18n/common";
+import { formatDuration, formatNumber } from "@/i18n/format";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
 import SwitchField from "@/ui/SwitchField.vue";
 import { t } from "./messages";
-import { atQueue, defaultRegion, isFifo, longestDelay, neighbours, pathOfQueue, type Queue, redrivePolicy, useQueues } from "./queues";
+import {
+  asTexts,
+  atQueue,
+  defaultRegion,
+  isFifo,
+  longestDelay,
+  nameInArn,
+  neighbours,
+  pathOfQueue,
+  type Queue,
+  redrivePolicy,
+  useQueues,
+} from "./queues";
 
 /** Edits `queue`, or without one creates a queue. */
 const { queue } = defineProps<{ queue?: Queue }>();
@@ -22,43 +36,59 @@ const numbers = [
   { name: "MaximumMessageSize", initial: 1_048_576, min: 1024, max: 1_048_576 },
 ] as const;
 
-const form = reactive({
-  name: "",
-  region: queue?.region ?? defaultRegion,
-  fifo: queue ? isFifo(queue) : false,
-  contentDedup: queue?.attributes.ContentBasedDeduplication === "true",
-  encrypted: queue?.attributes.SqsManagedSseEnabled !== "false",
-  numbers: Object.fromEntries(numbers.map(({ name, initial }) => [name, queue?.attributes[name] ?? initial])),
-  ...redrivePolicy(queue),
-});
-const initial = attributes();
+const fixed = reactive({ name: "", region: queue?.region ?? defaultRegion, fifo: queue ? isFifo(queue) : false });
 
-const targets = computed<Queue[]>(() => neighbours(queues.value, { name: queue?.name ?? "", region: form.region }, form.fifo));
-const regions = computed<Set<string>>(() => new Set([defaultRegion, ...(queues.value ?? []).map(({ region }) => region)]));
-
-function attributes(): Record<string, string> {
-  return {
-    ...Object.fromEntries(Object.entries(form.numbers).map(([name, value]) => [name, String(value)])),
-    ...(form.fifo && { FifoQueue: "true", ContentBasedDeduplication: String(form.contentDedup) }),
-    SqsManagedSseEnabled: String(form.encrypted),
-  };
+function describeRedrive(): string {
+  const { target, maxReceives } = redrivePolicy(queue);
+  return target ? `${nameInArn(target)}, ${t("receives", maxReceives)}` : t("noQueue");
 }
 
+// The fields are the attributes as SQS spells them, and null is one that is not set.
+const defaults = { ...asTexts(Object.fromEntries(numbers.map(({ name, initial }) => [name, initial]))), SqsManagedSseEnabled: "true" };
+const draft = useDraft<Record<string, string | number | null>>(
+  "queue",
+  () => ({ RedrivePolicy: null, ...(queue?.attributes ?? defaults) }),
+  { RedrivePolicy: describeRedrive },
+);
+const { form } = draft;
+
+const redrive = computed(() => redrivePolicy({ attributes: { RedrivePolicy: form.RedrivePolicy as string | null } }));
+
+function setRedrive(deadLetterTargetArn: string, maxReceiveCount: number): void {
+  form.RedrivePolicy = deadLetterTargetArn && JSON.stringify({ deadLetterTargetArn, maxReceiveCount });
+}
+
+const target = computed({ get: () => redrive.value.target, set: (arn) => setRedrive(arn, redrive.value.maxReceives) });
+const maxReceives = computed({ get: () => redrive.value.maxReceives, set: (count) => setRedrive(target.value, count) });
+watch([() => fixed.region, () => fixed.fifo], () => (target.value = ""));
+
+/** The present target is among them even if it is gone, or the list has yet to come. */
+const targets = computed<Set<string>>(() => {
+  const others = neighbours(queues.value, { name: queue?.name ?? "", region: fixed.region }, fixed.fifo).map(({ arn }) => arn);
+  return new Set([...others, redrivePolicy(queue).target, target.value].filter(Boolean));
+});
+const regions = computed<Set<string>>(() => new Set([defaultRegion, ...(queues.value ?? []).map(({ region }) => region)]));
+
+const retentionMs = computed<number>(() => 1000 * Number(form.MessageRetentionPeriod));
+const shortens = computed<boolean>(
+  () => retentionMs.value > 0 && retentionMs.value < 1000 * Number(queue?.attributes.MessageRetentionPeriod),
+);
+
 async function save(): Promise<void> {
-  // Only what the user changed is sent, so that a change made elsewhere meanwhile stays.
-  const changed = Object.fromEntries(Object.entries(attributes()).filter(([name, value]) => value !== initial[name]));
-  const target = targets.value.find(({ arn }) => arn === form.target);
-  const was = redrivePolicy(queue);
-  if (form.target !== was.target || form.maxReceives !== was.maxReceives) {
-    changed.RedrivePolicy = target ? JSON.stringify({ deadLetterTargetArn: target.arn, maxReceiveCount: form.maxReceives }) : "";
+  if (queue) {
+    const path = atQueue(queue);
+    return draft.save((changes, seen) =>
+      unwrap(api.PATCH("/api/queues/{name}", { ...path, ...basedOn({ attributes: seen }), body: { attributes: asTexts(changes) } })),
+    );
   }
-  if (!queue) {
-    const name = form.name.trim().replace(/\.fifo$/, "") + (form.fifo ? ".fifo" : "");
-    await unwrap(api.POST("/api/queues", { body: { name, region: form.region, attributes: changed } }));
-    await router.push(pathOfQueue({ name, region: form.region }));
-  } else if (Object.keys(changed).length > 0) {
-    await unwrap(api.PATCH("/api/queues/{name}", { ...atQueue(queue), body: { attributes: changed } }));
-  }
+  const { ContentBasedDeduplication, ...changes } = draft.changes;
+  const attributes = asTexts({
+    ...changes,
+    ...(fixed.fifo && { FifoQueue: true, ContentBasedDeduplication: ContentBasedDeduplication ?? false }),
+  });
+  const name = fixed.name.trim().replace(/\.fifo$/, "") + (fixed.fifo ? ".fifo" : "");
+  await unwrap(api.POST("/api/queues", { ...basedOn(null), body: { name, region: fixed.region, attributes } }));
+  await router.push(pathOfQueue({ name, region: fixed.region }));
 }
 </script>
 
@@ -67,49 +97,59 @@ async function save(): Promise<void> {
     :title="queue ? t('editQueue', { name: queue.name }) : t('newQueue')"
     :submit-label="common(queue ? 'save' : 'create')"
     :submit="save"
+    :draft
   >
     <template v-if="!queue">
       <FormField v-slot="field" :label="common('name')" :hint="t('nameHint')">
         <input
-          v-model="form.name"
+          v-model="fixed.name"
           v-bind="field"
           class="input"
           autocapitalize="none"
           required
-          @input="form.fifo ||= form.name.endsWith('.fifo')"
+          @input="fixed.fifo ||= fixed.name.endsWith('.fifo')"
         />
       </FormField>
-      <FormField v-slot="field" :label="t('region')" :hint="t('regionHint')">
-        <input
-          v-model.trim="form.region"
-          v-bind="field"
-          class="input"
-          list="regions"
-          autocapitalize="none"
-          required
-          @input="form.target = ''"
-        />
+      <FormField v-slot="field" :label="t('region')" name="region" :hint="t('regionHint')">
+        <input v-model.trim="fixed.region" v-bind="field" class="input" list="regions" autocapitalize="none" required />
         <datalist id="regions"><option v-for="region in regions" :key="region" :value="region" /></datalist>
       </FormField>
-      <SwitchField v-model="form.fifo" :label="t('fifo')" :hint="t('fifoHint')" />
+      <SwitchField v-model="fixed.fifo" :label="t('fifo')" :hint="t('fifoHint')" />
     </template>
-    <SwitchField v-if="form.fifo" v-model="form.contentDedup" :label="t('contentDedup')" />
-    <SwitchField v-model="form.encrypted" :label="t('encrypted')" />
+    <SwitchField
+      v-if="fixed.fifo"
+      name="ContentBasedDeduplication"
+      :model-value="form.ContentBasedDeduplication === 'true'"
+      :label="t('contentDedup')"
+      @update:model-value="form.ContentBasedDeduplication = String($event)"
+    />
+    <SwitchField
+      name="SqsManagedSseEnabled"
+      :model-value="form.SqsManagedSseEnabled === 'true'"
+      :label="t('encrypted')"
+      @update:model-value="form.SqsManagedSseEnabled = String($event)"
+    />
     <div class="pair">
-      <FormField v-for="{ name, min, max } in numbers" :key="name" v-slot="field" :label="t(name)">
-        <input v-model="form.numbers[name]" v-bind="field" class="input" type="number" :min :max required />
+      <FormField v-for="{ name, min, max } in numbers" :key="name" v-slot="field" :label="t(name)" :name>
+        <input v-model="form[name]" v-bind="field" class="input" type="number" :min :max required />
       </FormField>
     </div>
     <div class="pair">
-      <FormField v-slot="field" :label="t('deadLetterQueue')">
-        <select v-model="form.target" v-bind="field" class="input">
+      <FormField v-slot="field" :label="t('deadLetterQueue')" name="RedrivePolicy">
+        <select v-model="target" v-bind="field" class="input">
           <option value="">{{ t("noQueue") }}</option>
-          <option v-for="{ name, arn } in targets" :key="arn" :value="arn">{{ name }}</option>
+          <option v-for="arn in targets" :key="arn" :value="arn">{{ nameInArn(arn) }}</option>
         </select>
       </FormField>
-      <FormField v-slot="field" :label="t('maxReceives')">
-        <input v-model="form.maxReceives" v-bind="field" class="input" type="number" min="1" max="1000" :disabled="!form.target" required />
+      <FormField v-slot="field" :label="t('maxReceives')" name="maxReceiveCount">
+        <input v-model="maxReceives" v-bind="field" class="input" type="number" min="1" max="1000" :disabled="!target" required />
       </FormField>
+    </div>
+    <div v-if="queue && shortens" class="note warn stack tight">
+      <p>{{ t("shortens", { age: formatNumber(retentionMs / 1000) }) }}</p>
+      <label v-if="queue.oldestAge > retentionMs" class="row">
+        <input type="checkbox" required />{{ t("dropsMessages", { age: formatDuration(queue.oldestAge) }) }}
+      </label>
     </div>
   </FormDialog>
 </template>

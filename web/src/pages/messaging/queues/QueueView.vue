@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { Eraser, Lock, Pencil, SendHorizontal, Trash2 } from "@lucide/vue";
+import { Eraser, Lock, Pencil, SearchX, SendHorizontal, Trash2 } from "@lucide/vue";
 import { useQuery } from "@tanstack/vue-query";
 import { computed, ref } from "vue";
 import { useRouter } from "vue-router";
-import { api, ApiError, unwrap } from "@/api/client";
+import { api, ApiError, basedOn, unwrap } from "@/api/client";
 import { liveMs } from "@/api/queries";
 import { t as common } from "@/i18n/common";
 import { formatDuration, formatNumber } from "@/i18n/format";
@@ -30,7 +30,9 @@ import QueueDialog from "./QueueDialog.vue";
 import QueuePolicy from "./QueuePolicy.vue";
 import { atQueue, history, sample } from "./queues";
 import RedrivePanel from "./RedrivePanel.vue";
+import SchemaWarning from "./SchemaWarning.vue";
 import SendDialog from "./SendDialog.vue";
+import { schemaTag } from "./tags";
 
 const { name, region } = defineProps<{ name: string; region?: string }>();
 const router = useRouter();
@@ -46,21 +48,31 @@ const { data: queue, error } = useQuery({
 
 // Only an admin gets a queue that its policy hides.
 const refused = computed<boolean>(() => error.value instanceof ApiError && error.value.status === 403);
+const gone = computed<boolean>(() => error.value instanceof ApiError && error.value.status === 404);
+
+// The name may pass to a new queue while a question about this one is open.
+const thisQueue = (): ReturnType<typeof basedOn> => basedOn({ attributes: { CreatedTimestamp: queue.value?.attributes.CreatedTimestamp } });
 const fullName = (): string => `${name} (${queue.value?.region})`;
 
+function withDepth(warning: string): string {
+  const { visible = 0, inFlight = 0, delayed = 0 } = queue.value ?? {};
+  return `${warning} ${t("holds", visible + inFlight + delayed)}`;
+}
+
 function purge(): void {
+  const options = { ...atQueue({ name, region }), ...thisQueue() };
   confirm({
     title: t("purgeTitle", { name: fullName() }),
-    text: t("purgeText"),
+    text: withDepth(t("purgeText")),
     label: t("purge"),
-    run: () => unwrap(api.POST("/api/queues/{name}/purge", atQueue({ name, region }))),
+    run: () => unwrap(api.POST("/api/queues/{name}/purge", options)),
   });
 }
 
 function remove(): void {
-  const run = (): Promise<unknown> =>
-    unwrap(api.DELETE("/api/queues/{name}", atQueue({ name, region }))).then(() => router.push("/queues"));
-  confirm({ title: t("deleteTitle", { name: fullName() }), text: t("deleteText"), label: common("delete"), run });
+  const options = { ...atQueue({ name, region }), ...thisQueue() };
+  const run = (): Promise<unknown> => unwrap(api.DELETE("/api/queues/{name}", options)).then(() => router.push("/queues"));
+  confirm({ title: t("deleteTitle", { name: fullName() }), text: withDepth(t("deleteText")), label: common("delete"), run });
 }
 
 const menu = computed<MenuItem[][]>(() => [
@@ -74,7 +86,7 @@ const menu = computed<MenuItem[][]>(() => [
 
 <template>
   <PageFrame :title="name" :parent="{ label: t('title'), to: '/queues' }">
-    <template v-if="queue && !refused" #actions>
+    <template v-if="queue && !refused && !gone" #actions>
       <span v-if="queue.tags['sluice:paused'] === 'true'" class="badge warn">{{ t("paused") }}</span>
       <span class="badge">{{ queue.region }}</span>
       <IfWritable v-if="!queue.denied">
@@ -83,6 +95,9 @@ const menu = computed<MenuItem[][]>(() => [
       <ActionMenu v-if="!queue.denied" :label="common('actions')" :groups="menu" />
     </template>
     <EmptyState v-if="refused" :icon="Lock" :title="t('denied')" :text="t('deniedText')" />
+    <EmptyState v-else-if="gone" role="status" :icon="SearchX" :title="t(queue ? 'deleted' : 'missing')">
+      <AppButton @click="router.push('/queues')">{{ t("toQueues") }}</AppButton>
+    </EmptyState>
     <LoadState v-else-if="!queue" :error />
     <template v-else-if="queue.denied">
       <EmptyState :icon="Lock" :title="t('denied')" :text="t('deniedAdmin')" />
@@ -102,6 +117,7 @@ const menu = computed<MenuItem[][]>(() => [
           ><SparkLine :values="history(queue, 'oldestAge')"
         /></StatTile>
       </StatTiles>
+      <SchemaWarning v-if="queue.tags[schemaTag]" :subject="queue.tags[schemaTag] ?? ''" />
       <RedrivePanel :queue />
       <TabLinks
         :tabs="[
@@ -119,8 +135,8 @@ const menu = computed<MenuItem[][]>(() => [
       <DeliveryTab v-else-if="tab === 'delivery'" :queue />
       <QueueAccess v-else-if="tab === 'access'" :queue />
       <MessageList v-else :key="queue.arn" :queue />
-      <SendDialog v-if="dialog === 'send'" :queue @close="dialog = undefined" />
-      <QueueDialog v-if="dialog === 'edit'" :queue @close="dialog = undefined" />
     </template>
+    <SendDialog v-if="queue && dialog === 'send'" :queue @close="dialog = undefined" />
+    <QueueDialog v-if="queue && dialog === 'edit'" :queue @close="dialog = undefined" />
   </PageFrame>
 </template>

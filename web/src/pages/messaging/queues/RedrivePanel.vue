@@ -30,6 +30,12 @@ const { data: latest } = useQuery({
   refetchInterval: ({ state }) => (state.data?.status === "RUNNING" ? liveMs / 4 : liveMs),
 });
 
+/** The server gives these two as AWS does, by their codes. */
+function explain(reason: string): string {
+  if (reason === "CouldNotDetermineMessageSource") return t("noSource");
+  return reason.endsWith("NonExistentQueue") ? t("destinationGone") : reason;
+}
+
 function stop(): void {
   void attempt(unwrap(api.POST("/api/queues/{name}/redrives/cancel", atQueue(queue))));
 }
@@ -55,7 +61,12 @@ function stop(): void {
         <span class="numeric">{{ t("moved", { moved: formatNumber(latest.moved), total: formatNumber(latest.toMove) }) }}</span>
         <TimeAgo class="push muted small" :time="latest.startedAt" />
       </div>
-      <p v-if="latest.failureReason" class="note bad">{{ latest.failureReason }}</p>
+      <div v-if="latest.failureReason" class="note bad row wrap">
+        <p class="grow">{{ explain(latest.failureReason) }} {{ t("restStays") }}</p>
+        <IfWritable v-if="queue.visible">
+          <AppButton @click="asking = true">{{ t("chooseDestination") }}</AppButton>
+        </IfWritable>
+      </div>
     </template>
     <RedriveDialog v-if="asking" :queue @close="asking = false" />
   </PageSection>

@@ -20,24 +20,25 @@ async function send(): Promise<void> {
     delaySeconds: form.delay === "" ? undefined : form.delay,
     attributes: attributes.value,
   };
-  await unwrap(api.POST("/api/queues/{name}/messages", { ...atQueue(queue), body }));
+  const { duplicate } = await unwrap(api.POST("/api/queues/{name}/messages", { ...atQueue(queue), body }));
+  if (duplicate) throw new Error(t(form.dedupId ? "duplicateId" : "duplicateBody"));
   toast(t("sent"));
 }
 </script>
 
 <template>
   <FormDialog :title="t('sendMessage')" :submit-label="t('send')" :submit="send">
-    <FormField v-slot="field" :label="t('body')">
+    <FormField v-slot="field" :label="t('body')" name="MessageBody">
       <textarea v-model="form.body" v-bind="field" class="input mono" rows="7" spellcheck="false" required />
     </FormField>
     <div class="pair">
-      <FormField v-slot="field" :label="t('group')">
+      <FormField v-slot="field" :label="t('group')" name="MessageGroupId">
         <input v-model.trim="form.groupId" v-bind="field" class="input" :required="isFifo(queue)" />
       </FormField>
-      <FormField v-if="isFifo(queue)" v-slot="field" :label="t('dedupId')">
+      <FormField v-if="isFifo(queue)" v-slot="field" :label="t('dedupId')" name="MessageDeduplicationId">
         <input v-model.trim="form.dedupId" v-bind="field" class="input" :required="queue.attributes.ContentBasedDeduplication !== 'true'" />
       </FormField>
-      <FormField v-else v-slot="field" :label="t('DelaySeconds')">
+      <FormField v-else v-slot="field" :label="t('DelaySeconds')" name="DelaySeconds">
         <input
           v-model="form.delay"
           v-bind="field"

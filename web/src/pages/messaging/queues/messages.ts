@@ -37,12 +37,27 @@ export const t = defineMessages("queues", {
   deadLetterQueue: { en: "Dead-letter queue", ru: "Очередь недоставленных" },
   noQueue: { en: "None", ru: "Нет" },
   maxReceives: { en: "After this many receives", ru: "После скольких получений" },
+  shortens: {
+    en: "From now on, a message older than {age} s is deleted for good.",
+    ru: "Сообщения старше {age} с будут удаляться навсегда.",
+  },
+  dropsMessages: {
+    en: "Delete those that are in the queue now (the oldest: {age})",
+    ru: "Удалить те, что уже в очереди (возраст самого старого: {age})",
+  },
+  missing: { en: "No such queue", ru: "Такой очереди нет" },
+  deleted: { en: "This queue has been deleted", ru: "Эта очередь удалена" },
+  toQueues: { en: "Go to the queues", ru: "Перейти к очередям" },
 
   purge: { en: "Purge", ru: "Очистить" },
   purgeTitle: { en: "Purge {name}?", ru: "Очистить {name}?" },
   purgeText: {
     en: "Every message in it is deleted, those in flight too.",
     ru: "Все сообщения в ней будут удалены, включая те, что в работе.",
+  },
+  holds: {
+    en: "It now holds {n} message. | It now holds {n} messages.",
+    ru: "Сейчас в ней {n} сообщение. | Сейчас в ней {n} сообщения. | Сейчас в ней {n} сообщений.",
   },
   deleteTitle: { en: "Delete {name}?", ru: "Удалить {name}?" },
   deleteText: { en: "The queue and its messages are deleted for good.", ru: "Очередь и её сообщения будут удалены навсегда." },
@@ -68,6 +83,14 @@ export const t = defineMessages("queues", {
   send: { en: "Send", ru: "Отправить" },
   sendMessage: { en: "Send a message", ru: "Отправить сообщение" },
   sent: { en: "Message sent", ru: "Сообщение отправлено" },
+  duplicateId: {
+    en: "Not sent: the queue has had this deduplication ID in the last 5 minutes. Give another one.",
+    ru: "Не отправлено: за последние 5 минут в очереди уже был такой ID дедупликации. Укажите другой.",
+  },
+  duplicateBody: {
+    en: "Not sent: the queue has had this body in the last 5 minutes. Give a deduplication ID to send it again.",
+    ru: "Не отправлено: за последние 5 минут в очереди уже было такое тело. Чтобы повторить, укажите ID дедупликации.",
+  },
   body: { en: "Body", ru: "Тело" },
   group: { en: "Group ID", ru: "ID группы" },
   dedupId: { en: "Deduplication ID", ru: "ID дедупликации" },
@@ -79,6 +102,21 @@ export const t = defineMessages("queues", {
   key: { en: "Key", ru: "Ключ" },
   address: { en: "Address", ru: "Адрес" },
   tags: { en: "Tags", ru: "Теги" },
+  replace: { en: "Replace", ru: "Заменить" },
+  tagRemoved: { en: "The tag {key} is removed", ru: "Тег {key} снят" },
+  unknownTag: {
+    en: "The tag {key} would do nothing. Sluice knows: {known}.",
+    ru: "Тег {key} ничего не изменит. Sluice знает теги: {known}.",
+  },
+  badTagValue: { en: "The tag {key} takes one of: {values}.", ru: "У тега {key} может быть одно из значений: {values}." },
+  noSubject: {
+    en: "There is no subject “{name}”, so the queue would refuse every message. Register it under Schemas first.",
+    ru: "Субъекта «{name}» нет, и очередь не приняла бы ни одного сообщения. Сначала зарегистрируйте его в разделе «Схемы».",
+  },
+  subjectMissing: {
+    en: "This queue refuses every message: it is bound to the subject “{name}”, which does not exist.",
+    ru: "Очередь не принимает сообщения: она привязана к субъекту «{name}», которого нет.",
+  },
   tagsHint: {
     en: "With sluice:pipeline=in this queue feeds the pipeline. With sluice:pipeline=out it gets the new cards.",
     ru: "С тегом sluice:pipeline=in сообщения очереди идут в обработку. С тегом sluice:pipeline=out она получает новые карточки.",
@@ -119,10 +157,21 @@ export const t = defineMessages("queues", {
   redriveTitle: { en: "Redrive dead letters", ru: "Возврат недоставленных" },
   redriveHint: {
     en: "This queue takes what could not be processed in: {names}.",
-    ru: "Сюда попадает то, что не удалось обработать в: {names}.",
+    ru: "Сюда попадают необработанные сообщения. Источники: {names}.",
   },
   destination: { en: "Destination", ru: "Куда" },
   backToSource: { en: "Where each message came from", ru: "Туда, откуда пришло сообщение" },
+  homeless: {
+    en: "Some messages cannot go back: they were sent straight here, or their queue is gone. Choose a queue.",
+    ru: "Часть сообщений вернуть некуда: они отправлены прямо сюда, или их очередь удалена. Выберите очередь.",
+  },
+  noSource: {
+    en: "A message was sent straight here, so it has no queue to go back to.",
+    ru: "Сообщение отправлено прямо сюда, и вернуть его некуда.",
+  },
+  destinationGone: { en: "The queue that a message should go to is gone.", ru: "Очередь, в которую нужно перенести сообщение, удалена." },
+  restStays: { en: "The rest are still here.", ru: "Остальные сообщения остались здесь." },
+  chooseDestination: { en: "Choose a destination", ru: "Выбрать, куда перенести" },
   rate: { en: "Messages a second", ru: "Сообщений в секунду" },
   rateHint: { en: "Leave it empty for full speed.", ru: "Оставьте пустым для полной скорости." },
   moved: { en: "Moved {moved} of {total}", ru: "Перенесено {moved} из {total}" },

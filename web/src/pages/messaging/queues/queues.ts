@@ -42,12 +42,9 @@ export function atQueue({ name, region }: QueueRef): { params: { path: { name: s
   return { params: { path: { name }, query: { region } } };
 }
 
-export function tagQueue(queue: QueueRef, tags: Record<string, string>): Promise<unknown> {
-  return unwrap(api.POST("/api/queues/{name}/tags", { ...atQueue(queue), body: { tags } }));
-}
-
-export function untagQueue({ name, region }: QueueRef, key: string): Promise<unknown> {
-  return unwrap(api.DELETE("/api/queues/{name}/tags/{key}", { params: { path: { name, key }, query: { region } } }));
+/** Attributes and tags are text, though a field of numbers gives a number. */
+export function asTexts(values: object): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
 }
 
 /** In seconds. */
@@ -73,7 +70,7 @@ export function nameInArn(arn: string): string {
 }
 
 /** The dead-letter queue's ARN, which is empty if there is none, and the receives that lead there. */
-export function redrivePolicy(queue?: Queue): { target: string; maxReceives: number } {
-  const policy = JSON.parse(queue?.attributes.RedrivePolicy ?? "{}") as { deadLetterTargetArn?: string; maxReceiveCount?: number };
+export function redrivePolicy(queue?: { attributes: { RedrivePolicy?: string | null } }): { target: string; maxReceives: number } {
+  const policy = JSON.parse(queue?.attributes.RedrivePolicy || "{}") as { deadLetterTargetArn?: string; maxReceiveCount?: number };
   return { target: policy.deadLetterTargetArn ?? "", maxReceives: policy.maxReceiveCount ?? 5 };
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { api, at, unwrap } from "@/api/client";
+import { api, at, basedOn, unwrap } from "@/api/client";
 import { attempt } from "@/api/action";
 import { canWrite } from "@/api/session";
 import { t as common } from "@/i18n/common";
@@ -12,8 +12,9 @@ import { type Mode, modes, type Subject } from "./schemas";
 const { subject, general } = defineProps<{ subject?: Subject; general: string }>();
 
 function save(compatibility: string): Promise<unknown> {
-  if (!subject) return unwrap(api.PUT("/api/registry/config", { body: { compatibility } }));
-  const path = at({ subject: subject.name });
+  const seen = basedOn({ mode: subject?.mode ?? general });
+  if (!subject) return unwrap(api.PUT("/api/registry/config", { ...seen, body: { compatibility } }));
+  const path = { ...at({ subject: subject.name }), ...seen };
   if (!compatibility) return unwrap(api.DELETE("/api/registry/config/{subject}", path));
   return unwrap(api.PUT("/api/registry/config/{subject}", { ...path, body: { compatibility } }));
 }

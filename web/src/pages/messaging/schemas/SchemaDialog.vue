@@ -1,39 +1,57 @@
 <script setup lang="ts">
-import { reactive } from "vue";
+import { nextTick, reactive } from "vue";
 import { useRouter } from "vue-router";
-import { api, at, type Schemas, unwrap } from "@/api/client";
+import { api, at, isStale, type Schemas, unwrap } from "@/api/client";
 import { refresh } from "@/api/queries";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
 import { toast } from "@/ui/toast";
 import { t } from "./messages";
-import { indented, pathOf, typeName } from "./schemas";
+import { indented, latestOf, pathOf, seenVersions, type Subject, typeName } from "./schemas";
 
-/** With `base`, it registers the next version of that subject, starting from its text. */
-const { base } = defineProps<{ base?: Schemas["SchemaVersion"] }>();
+/** With `subject`, it registers its next version, starting from the text of `base`. */
+const { subject, base } = defineProps<{ subject?: Subject; base?: Schemas["SchemaVersion"] }>();
 const emit = defineEmits<{ close: [] }>();
 const router = useRouter();
 const form = reactive({ subject: base?.subject ?? "", type: base?.schemaType ?? "AVRO", text: indented(base?.schema ?? "") });
+const isNew = !subject;
 const mark = '"pii": true';
 const samples: Record<string, string> = {
   AVRO: '{"type":"record","name":"Order","fields":[{"name":"id","type":"long"}]}',
   JSON: '{"type":"object","properties":{"id":{"type":"integer"}},"required":["id"]}',
 };
 
+const references = base?.references;
+let seen = subject;
+
 async function register(): Promise<void> {
-  const body = { schema: form.text, schemaType: form.type, references: base?.references };
-  const { version } = await unwrap(api.POST("/api/registry/subjects/{subject}/versions", { ...at({ subject: form.subject }), body }));
+  const body = { schema: form.text, schemaType: form.type, references };
+  const options = { ...at({ subject: form.subject }), ...seenVersions(seen), body };
+  const { version } = await unwrap(api.POST("/api/registry/subjects/{subject}/versions", options)).catch(catchUp);
+  // The registry answers with the version that has this schema already, and adds none.
+  if (seen?.versions.some((known) => known.version === version)) {
+    const latest = latestOf(seen).version;
+    throw new Error(version === latest ? t("unchanged", { version }) : t("olderVersion", { version, latest }));
+  }
   toast(t("registered", { version }));
   await refresh("schemas");
   await router.push(pathOf(form.subject));
 }
+
+async function catchUp(error: unknown): Promise<never> {
+  if (!isStale(error)) throw error;
+  await refresh("schemas");
+  await nextTick();
+  seen = subject;
+  throw new Error(subject ? t("overtaken", { latest: latestOf(subject).version }) : t("subjectGone"));
+}
 </script>
 
 <template>
-  <FormDialog :title="t(base ? 'newVersion' : 'newSubject')" :submit-label="t('register')" :submit="register" wide @close="emit('close')">
+  <FormDialog :title="t(isNew ? 'newSubject' : 'newVersion')" :submit-label="t('register')" :submit="register" wide @close="emit('close')">
     <div class="pair">
       <FormField v-slot="field" :label="t('subject')">
-        <input v-model.trim="form.subject" v-bind="field" class="input" maxlength="255" required :readonly="!!base" />
+        <input v-model.trim="form.subject" v-bind="field" class="input" maxlength="255" required :readonly="!isNew" />
       </FormField>
       <FormField v-slot="field" :label="t('format')">
         <select v-model="form.type" v-bind="field" class="input">

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Plus, SearchX, Trash2 } from "@lucide/vue";
+import { Link, Plus, SearchX, Trash2 } from "@lucide/vue";
 import { useQuery } from "@tanstack/vue-query";
 import { computed, ref } from "vue";
 import { useRouter } from "vue-router";
@@ -7,6 +7,7 @@ import { api, at, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { useUrlState } from "@/lib/url";
 import { pathOfQueue, type Queue, useQueues } from "@/pages/messaging/queues/queues";
+import { schemaTag } from "@/pages/messaging/queues/tags";
 import ActionMenu from "@/ui/ActionMenu.vue";
 import AppButton from "@/ui/AppButton.vue";
 import CodeBlock from "@/ui/CodeBlock.vue";
@@ -18,15 +19,17 @@ import type { MenuItem } from "@/ui/menu";
 import PageFrame from "@/ui/PageFrame.vue";
 import PageSection from "@/ui/PageSection.vue";
 import TimeAgo from "@/ui/TimeAgo.vue";
+import BindDialog from "./BindDialog.vue";
 import { t } from "./messages";
 import ModeField from "./ModeField.vue";
 import SchemaDialog from "./SchemaDialog.vue";
-import { indented, latestOf, pathOf, type Subject, typeName, useRegistry } from "./schemas";
+import { indented, latestOf, pathOf, seenVersions, type Subject, typeName, useRegistry } from "./schemas";
 
 const { name } = defineProps<{ name: string }>();
 const router = useRouter();
 const asked = useUrlState().param("version");
 const adding = ref(false);
+const binding = ref(false);
 const { data: registry, error } = useRegistry();
 const { data: queues } = useQueues();
 
@@ -35,7 +38,7 @@ const current = computed<Schemas["VersionSummary"] | undefined>(
   () => subject.value && (subject.value.versions.find(({ version }) => String(version) === asked.value) ?? latestOf(subject.value)),
 );
 const version = computed<string>({ get: () => String(current.value?.version), set: (chosen) => (asked.value = chosen) });
-const tagged = computed<Queue[]>(() => queues.value?.filter(({ tags }) => tags["sluice:schema"] === name) ?? []);
+const tagged = computed<Queue[]>(() => queues.value?.filter(({ tags }) => tags[schemaTag] === name) ?? []);
 
 const versionRoute = "/api/registry/subjects/{subject}/versions/{version}";
 const { data: stored, error: storedError } = useQuery({
@@ -46,14 +49,22 @@ const { data: stored, error: storedError } = useQuery({
 
 function removeVersion(): void {
   const path = { subject: name, version: version.value };
-  const run = (): Promise<unknown> => unwrap(api.DELETE(versionRoute, at(path)));
-  confirm({ title: `${t("deleteVersion", path)}?`, text: t("deleteVersionText"), label: common("delete"), run });
+  const options = { ...at(path), ...seenVersions(subject.value) };
+  const isLatest = subject.value && current.value === latestOf(subject.value);
+  const text = `${t("deleteVersionText")} ${isLatest ? t("previousRules") : ""}`;
+  confirm({ title: `${t("deleteVersion", path)}?`, text, label: common("delete"), run: () => unwrap(api.DELETE(versionRoute, options)) });
 }
 
 function removeSubject(): void {
-  const run = (): Promise<unknown> =>
-    unwrap(api.DELETE("/api/registry/subjects/{subject}", at({ subject: name }))).then(() => router.push("/schemas"));
-  confirm({ title: `${t("deleteSubject")}?`, text: t("deleteSubjectText"), label: common("delete"), run });
+  const options = { ...at({ subject: name }), ...seenVersions(subject.value) };
+  const run = (): Promise<unknown> => unwrap(api.DELETE("/api/registry/subjects/{subject}", options)).then(() => router.push("/schemas"));
+  const names = tagged.value.map((queue) => queue.name).join(", ");
+  confirm({
+    title: `${t("deleteSubject")}?`,
+    text: `${t("deleteSubjectText")} ${names && t("boundNow", { names })}`,
+    label: common("delete"),
+    run,
+  });
 }
 
 const menu = computed<MenuItem[][]>(() => [
@@ -97,7 +108,12 @@ const menu = computed<MenuItem[][]>(() => [
         <ModeField :subject :general="registry.mode" />
       </PageSection>
       <PageSection :title="t('queues')" :hint="t('queuesHint')">
-        <CodeBlock :text="`sluice:schema=${name}`" />
+        <template #actions>
+          <IfWritable v-if="queues && queues.length > tagged.length">
+            <AppButton :icon="Link" compact @click="binding = true">{{ t("bindTitle") }}</AppButton>
+          </IfWritable>
+        </template>
+        <CodeBlock :text="`${schemaTag}=${name}`" />
         <p v-if="tagged.length" class="row wrap">
           <RouterLink v-for="queue in tagged" :key="queue.arn" class="verbatim" :to="pathOfQueue(queue)"
             >{{ queue.name }} <span class="badge">{{ queue.region }}</span></RouterLink
@@ -105,7 +121,8 @@ const menu = computed<MenuItem[][]>(() => [
         </p>
       </PageSection>
     </template>
-    <SchemaDialog v-if="adding" :base="stored" @close="adding = false" />
+    <SchemaDialog v-if="adding" :subject :base="stored" @close="adding = false" />
+    <BindDialog v-if="binding && queues" :subject="name" :queues @close="binding = false" />
   </PageFrame>
 </template>
 

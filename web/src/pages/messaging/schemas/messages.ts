@@ -25,6 +25,22 @@ export const t = defineMessages("schemas", {
   pii: { en: "personal data", ru: "личные данные" },
   register: { en: "Register", ru: "Зарегистрировать" },
   registered: { en: "Registered as version {version}", ru: "Зарегистрирована как версия {version}" },
+  unchanged: {
+    en: "Nothing was registered: this is version {version} as it stands.",
+    ru: "Ничего не зарегистрировано: это и есть версия {version}.",
+  },
+  olderVersion: {
+    en: "Nothing was registered: this is version {version}, and version {latest} stays in force. To go back, delete the later versions.",
+    ru: "Ничего не зарегистрировано: это версия {version}, а действует по-прежнему версия {latest}. Чтобы откатиться, удалите более поздние версии.",
+  },
+  overtaken: {
+    en: "Nothing was registered: the subject has changed in the meantime, and its latest version is now {latest}. Your text is kept; register again to add it after that one.",
+    ru: "Ничего не зарегистрировано: субъект тем временем изменился, и последняя версия теперь {latest}. Ваш текст остался; повторите, чтобы добавить его следом.",
+  },
+  subjectGone: {
+    en: "Nothing was registered: the subject has been deleted. Register again to start it anew.",
+    ru: "Ничего не зарегистрировано: субъект удалён. Повторите, чтобы создать его заново.",
+  },
   references: { en: "Refers to", ru: "Ссылается на" },
   compatibility: { en: "Compatibility", ru: "Совместимость" },
   defaultCompatibility: { en: "Default compatibility", ru: "Совместимость по умолчанию" },
@@ -49,6 +65,13 @@ export const t = defineMessages("schemas", {
     en: "A queue with this tag takes only bodies that fit.",
     ru: "Очередь с этим тегом принимает только подходящие сообщения.",
   },
+  queue: { en: "Queue", ru: "Очередь" },
+  bind: { en: "Bind", ru: "Привязать" },
+  bindTitle: { en: "Bind a queue", ru: "Привязать очередь" },
+  bindHint: { en: "The messages already in it are not checked.", ru: "Сообщения, которые уже в ней, не проверяются." },
+  rebinds: { en: "This replaces its subject “{name}”.", ru: "Это заменит её субъект «{name}»." },
+  boundNow: { en: "They are: {names}.", ru: "Сейчас это: {names}." },
+  previousRules: { en: "The version before it comes into force.", ru: "Начнёт действовать предыдущая версия." },
   deleteVersion: { en: "Delete version {version}", ru: "Удалить версию {version}" },
   deleteVersionText: {
     en: "Sends can no longer use it. Messages already sent stay readable.",

@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryReturnType } from "@tanstack/vue-query";
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, basedOn, type Schemas, unwrap } from "@/api/client";
 
 export type Subject = Schemas["SubjectSummary"];
 
@@ -12,6 +12,11 @@ export function useRegistry(): UseQueryReturnType<Schemas["RegistryOverview"], E
 
 export function latestOf(subject: Subject): Schemas["VersionSummary"] {
   return subject.versions.reduce((latest, next) => (next.version > latest.version ? next : latest));
+}
+
+/** A write's basis: that the subject has just these versions, or that there is no such subject. */
+export function seenVersions(subject?: Subject): ReturnType<typeof basedOn> {
+  return basedOn(subject ? { versions: subject.versions.map(({ version, id }) => ({ version, id })) } : null);
 }
 
 export function pathOf(subject: string): string {

@@ -23,7 +23,7 @@ async function publish(): Promise<void> {
     attributes: attributes.value,
   };
   const reached = (await unwrap(api.POST("/api/topics/{name}/messages", { ...atQueue(topic), body }))).queues;
-  toast(reached ? t("published", reached) : t("publishedNowhere"), { failed: !reached });
+  toast(reached ? t("published", reached) : t(isFifoTopic(topic) ? "publishedNowhere" : "notTaken"), { failed: !reached });
 }
 </script>
 
@@ -36,10 +36,10 @@ async function publish(): Promise<void> {
       <input v-model.trim="form.subject" v-bind="field" class="input" maxlength="100" />
     </FormField>
     <div v-if="isFifoTopic(topic)" class="pair">
-      <FormField v-slot="field" :label="queues('group')">
+      <FormField v-slot="field" :label="queues('group')" name="MessageGroupId">
         <input v-model.trim="form.groupId" v-bind="field" class="input" required />
       </FormField>
-      <FormField v-slot="field" :label="queues('dedupId')">
+      <FormField v-slot="field" :label="queues('dedupId')" name="MessageDeduplicationId">
         <input v-model.trim="form.dedupId" v-bind="field" class="input" :required="topic.attributes.ContentBasedDeduplication !== 'true'" />
       </FormField>
     </div>

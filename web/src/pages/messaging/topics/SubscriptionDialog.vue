@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computed, reactive } from "vue";
-import { api, type Schemas, unwrap } from "@/api/client";
+import { computed, ref } from "vue";
+import { api, basedOn, type Schemas, unwrap } from "@/api/client";
+import { useDraft } from "@/api/draft";
 import { t as common } from "@/i18n/common";
-import { atQueue, isFifo, nameInArn, type Queue, useQueues } from "@/pages/messaging/queues/queues";
+import { asTexts, atQueue, isFifo, nameInArn, type Queue, useQueues } from "@/pages/messaging/queues/queues";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
 import SwitchField from "@/ui/SwitchField.vue";
@@ -12,30 +13,41 @@ import { isFifoTopic, type Topic } from "./topics";
 /** Edits `subscription`, or without one subscribes a queue that is not `taken`. */
 const { topic, subscription, taken } = defineProps<{ topic: Topic; subscription?: Schemas["Subscription"]; taken: string[] }>();
 const { data: queues } = useQueues();
-const form = reactive({
-  queueArn: "",
-  raw: subscription?.attributes.RawMessageDelivery === "true",
-  filter: subscription?.attributes.FilterPolicy ?? "",
-  onBody: subscription?.attributes.FilterPolicyScope === "MessageBody",
-});
+const queueArn = ref("");
+const draft = useDraft(
+  "subscriptions",
+  () => ({
+    RawMessageDelivery: subscription?.attributes.RawMessageDelivery ?? "false",
+    FilterPolicy: subscription?.attributes.FilterPolicy ?? null,
+    FilterPolicyScope: subscription?.attributes.FilterPolicyScope ?? "MessageAttributes",
+  }),
+  { FilterPolicyScope: () => String(subscription?.attributes.FilterPolicyScope === "MessageBody") },
+);
+const { form } = draft;
 const example = '{"kind": ["order"]}';
 
 const choices = computed<Queue[]>(
-  () => queues.value?.filter((queue) => !taken.includes(queue.arn) && (isFifoTopic(topic) || !isFifo(queue))) ?? [],
+  () =>
+    queues.value?.filter(
+      (queue) => (queue.arn === queueArn.value || !taken.includes(queue.arn)) && (isFifoTopic(topic) || !isFifo(queue)),
+    ) ?? [],
 );
 
-async function save(): Promise<void> {
-  const attributes = {
-    RawMessageDelivery: String(form.raw),
-    FilterPolicy: form.filter,
-    FilterPolicyScope: form.onBody ? "MessageBody" : "MessageAttributes",
-  };
-  if (subscription) {
-    const params = { path: { name: topic.name, id: subscription.id }, query: { region: topic.region } };
-    await unwrap(api.PATCH("/api/topics/{name}/subscriptions/{id}", { params, body: { attributes } }));
-  } else {
-    await unwrap(api.POST("/api/topics/{name}/subscriptions", { ...atQueue(topic), body: { queueArn: form.queueArn, attributes } }));
+function save(): Promise<unknown> {
+  if (!subscription) {
+    const body = { queueArn: queueArn.value, attributes: asTexts(draft.changes) };
+    return unwrap(api.POST("/api/topics/{name}/subscriptions", { ...atQueue(topic), ...basedOn(null), body }));
   }
+  const params = { path: { name: topic.name, id: subscription.id }, query: { region: topic.region } };
+  return draft.save((changes, seen) =>
+    unwrap(
+      api.PATCH("/api/topics/{name}/subscriptions/{id}", {
+        params,
+        ...basedOn({ attributes: seen }),
+        body: { attributes: asTexts(changes) },
+      }),
+    ),
+  );
 }
 </script>
 
@@ -44,18 +56,31 @@ async function save(): Promise<void> {
     :title="subscription ? t('editSubscription', { name: nameInArn(subscription.queueArn) }) : t('subscribe')"
     :submit-label="common('save')"
     :submit="save"
+    :draft
   >
     <FormField v-if="!subscription" v-slot="field" :label="t('queue')">
-      <select v-model="form.queueArn" v-bind="field" class="input" required>
+      <select v-model="queueArn" v-bind="field" class="input" required>
         <option v-for="{ name, region, arn } in choices" :key="arn" :value="arn">
           {{ region === topic.region ? name : `${name} (${region})` }}
         </option>
       </select>
     </FormField>
-    <SwitchField v-model="form.raw" :label="t('raw')" :hint="t('rawHint')" />
-    <FormField v-slot="field" :label="t('filter')" :hint="t('filterHint')">
-      <textarea v-model.trim="form.filter" v-bind="field" class="input mono" rows="4" spellcheck="false" :placeholder="example" />
+    <SwitchField
+      :model-value="form.RawMessageDelivery === 'true'"
+      :label="t('raw')"
+      name="RawMessageDelivery"
+      :hint="t('rawHint')"
+      @update:model-value="form.RawMessageDelivery = String($event)"
+    />
+    <FormField v-slot="field" :label="t('filter')" name="FilterPolicy" :hint="t('filterHint')">
+      <textarea v-model.trim="form.FilterPolicy" v-bind="field" class="input mono" rows="4" spellcheck="false" :placeholder="example" />
     </FormField>
-    <SwitchField v-model="form.onBody" :label="t('onBody')" :hint="t('onBodyHint')" />
+    <SwitchField
+      :model-value="form.FilterPolicyScope === 'MessageBody'"
+      :label="t('onBody')"
+      name="FilterPolicyScope"
+      :hint="t('onBodyHint')"
+      @update:model-value="form.FilterPolicyScope = $event ? 'MessageBody' : 'MessageAttributes'"
+    />
   </FormDialog>
 </template>

@@ -75,7 +75,7 @@ function menuOf(subscription: Subscription): MenuItem[][] {
     <SubscriptionDialog
       v-if="dialog"
       :topic
-      :subscription="dialog.subscription"
+      :subscription="subscriptions?.find(({ id }) => id === dialog?.subscription?.id) ?? dialog.subscription"
       :taken="subscriptions?.map(({ queueArn }) => queueArn) ?? []"
       @close="dialog = undefined"
     />

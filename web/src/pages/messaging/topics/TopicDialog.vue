@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { reactive } from "vue";
 import { useRouter } from "vue-router";
-import { api, unwrap } from "@/api/client";
+import { api, basedOn, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { t as queues } from "@/pages/messaging/queues/messages";
 import { defaultRegion } from "@/pages/messaging/queues/queues";
@@ -16,7 +16,9 @@ const form = reactive({ name: "", region: defaultRegion, contentDedup: false });
 
 async function create(): Promise<void> {
   const attributes = isFifoTopic(form) ? { FifoTopic: "true", ContentBasedDeduplication: String(form.contentDedup) } : undefined;
-  await router.push(pathOfTopic(await unwrap(api.POST("/api/topics", { body: { name: form.name, region: form.region, attributes } }))));
+  await router.push(
+    pathOfTopic(await unwrap(api.POST("/api/topics", { ...basedOn(null), body: { name: form.name, region: form.region, attributes } }))),
+  );
 }
 </script>
 
@@ -33,7 +35,7 @@ async function create(): Promise<void> {
         required
       />
     </FormField>
-    <FormField v-slot="field" :label="queues('region')" :hint="t('regionHint')">
+    <FormField v-slot="field" :label="queues('region')" name="region" :hint="t('regionHint')">
       <input v-model.trim="form.region" v-bind="field" class="input" autocapitalize="none" required />
     </FormField>
     <SwitchField v-if="isFifoTopic(form)" v-model="form.contentDedup" :label="queues('contentDedup')" />

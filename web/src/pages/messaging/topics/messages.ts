@@ -13,6 +13,8 @@ export const t = defineMessages("topics", {
     ru: "Латинские буквы, цифры, дефисы и подчёркивания. Имя с окончанием .fifo создаёт топик FIFO.",
   },
   regionHint: { en: "A client finds the topic only in this region.", ru: "Клиент найдёт топик только в этом регионе." },
+  missing: { en: "No such topic", ru: "Такого топика нет" },
+  deleted: { en: "This topic has been deleted", ru: "Этот топик удалён" },
   deleteText: {
     en: "Its subscriptions are deleted too. The queues keep their messages.",
     ru: "Его подписки тоже будут удалены. Сообщения в очередях останутся.",
@@ -46,6 +48,7 @@ export const t = defineMessages("topics", {
     en: "Published to {n} queue | Published to {n} queues",
     ru: "Опубликовано в {n} очередь | Опубликовано в {n} очереди | Опубликовано в {n} очередей",
   },
+  notTaken: { en: "No queue got it: no subscription took it.", ru: "Сообщение никуда не попало: его не приняла ни одна подписка." },
   publishedNowhere: {
     en: "No queue got it: no subscription took it, or it was a duplicate.",
     ru: "Сообщение никуда не попало: его не приняла ни одна подписка, или это дубль.",

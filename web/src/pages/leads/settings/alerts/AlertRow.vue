@@ -41,6 +41,13 @@ function replaceSecret(): void {
   confirm({ title: t("newSecret"), text: t("newSecretText"), label: t("replace"), run });
 }
 
+function toggle(): void {
+  const enabled = !alert.enabled;
+  if (enabled || !alert.waiting) void attempt(change({ enabled }));
+  else
+    confirm({ title: t("switchOffTitle"), text: t("switchOffText", alert.waiting), label: t("switchOff"), run: () => change({ enabled }) });
+}
+
 function remove(): void {
   confirm({
     title: t("deleteTitle"),
@@ -53,11 +60,7 @@ function remove(): void {
 const groups = computed<MenuItem[][]>(() => [
   [
     { label: common("edit"), icon: Pencil, run: () => emit("edit") },
-    {
-      label: t(alert.enabled ? "switchOff" : "switchOn"),
-      icon: alert.enabled ? BellOff : Bell,
-      run: () => attempt(change({ enabled: !alert.enabled })),
-    },
+    { label: t(alert.enabled ? "switchOff" : "switchOn"), icon: alert.enabled ? BellOff : Bell, run: toggle },
     ...(alert.kind === "webhook" ? [{ label: t("newSecret"), icon: KeyRound, run: replaceSecret }] : []),
   ],
   [{ label: common("delete"), icon: Trash2, danger: true, run: remove }],

@@ -52,7 +52,13 @@ const secret = ref<string>();
         @secret="secret = $event"
       />
     </ul>
-    <AlertDialog v-if="editing" :alert="editing.alert" :columns @secret="secret = $event" @close="editing = undefined" />
+    <AlertDialog
+      v-if="editing"
+      :alert="alerts?.items.find(({ id }) => id === editing?.alert?.id) ?? editing.alert"
+      :columns
+      @secret="secret = $event"
+      @close="editing = undefined"
+    />
     <AppDialog v-else-if="secret" :title="t('secret')" @close="secret = undefined">
       <div class="stack">
         <p class="note warn">{{ t("secretText") }}</p>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { PlugZap } from "@lucide/vue";
-import { computed, reactive, ref, watch } from "vue";
+import { ref, watch } from "vue";
 import { useAction } from "@/api/action";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { canWrite, isAdmin } from "@/api/session";
@@ -10,48 +10,31 @@ import AppButton from "@/ui/AppButton.vue";
 import { confirm } from "@/ui/confirm";
 import ErrorNote from "@/ui/ErrorNote.vue";
 import FormField from "@/ui/FormField.vue";
-import { toast } from "@/ui/toast";
+import { leavesKey, llmDraft } from "../draft";
 import { t } from "./messages";
 
-const { llm } = defineProps<{ llm: Schemas["LLM"] }>();
-const { url, model, dailyCap, timeoutSeconds, maxOutputTokens } = llm;
-const form = reactive({ url, model, apiKey: "", dailyCap, timeoutSeconds, maxOutputTokens });
-
-// The stored key never follows to another host.
-const originOf = (address: string): string => /^\w+:\/\/[^/]*/.exec(address)?.[0] ?? "";
-const leavesKey = computed(() => llm.hasKey && originOf(form.url) !== originOf(llm.url));
-const body = (): Schemas["LLMChange"] => ({ ...form, apiKey: form.apiKey || undefined });
+defineProps<{ llm: Schemas["LLM"] }>();
+const { form } = llmDraft;
 
 const trial = ref<Schemas["Trial"]>();
-watch(form, () => (trial.value = undefined));
+watch(
+  () => JSON.stringify({ ...form }),
+  () => (trial.value = undefined),
+);
 
 const test = useAction(async () => {
   trial.value = undefined;
-  trial.value = await unwrap(api.POST("/api/llm/test", { body: body() }));
+  trial.value = await unwrap(api.POST("/api/llm/test", { body: { ...form } }));
 });
-
-const save = useAction(async () => {
-  await unwrap(api.PUT("/api/llm", { body: body() }));
-  form.apiKey = "";
-  toast(common("saved"));
-});
-
-// Both buttons submit the form, so that the browser checks its fields for either.
-function submit(event: SubmitEvent): void {
-  test.error = save.error = null;
-  if (event.submitter?.getAttribute("value") === "test") void test.run();
-  else if (leavesKey.value && !form.apiKey)
-    confirm({ title: t("dropKeyTitle"), text: t("dropKeyText"), label: t("dropKey"), run: () => save.run() });
-  else void save.run();
-}
 
 function disconnect(): void {
-  confirm({ title: t("disconnectTitle"), text: t("disconnectText"), label: t("disconnect"), run: () => unwrap(api.DELETE("/api/llm")) });
+  const run = (): Promise<void> => unwrap(api.DELETE("/api/llm")).then(() => llmDraft.discard());
+  confirm({ title: t("disconnectTitle"), text: t("disconnectText"), label: t("disconnect"), run });
 }
 </script>
 
 <template>
-  <form class="panel padded stack" @submit.prevent="submit">
+  <form class="panel padded stack" @submit.prevent="test.run()">
     <fieldset class="pair" :disabled="!isAdmin || !canWrite">
       <FormField v-slot="field" :label="t('url')">
         <input v-model.trim="form.url" v-bind="field" class="input" inputmode="url" placeholder="https://api.openai.com/v1" required />
@@ -75,7 +58,7 @@ function disconnect(): void {
     <p v-if="llm.resumesAt" class="note warn">
       {{ t(llm.state === "waiting" ? "waitingUntil" : "restingUntil", { time: formatTime(llm.resumesAt) }) }}
     </p>
-    <ErrorNote :error="save.error ?? test.error" />
+    <ErrorNote :error="test.error" />
     <p v-if="trial" class="note" :class="trial.ok ? 'good' : 'bad'" role="status">
       {{ trial.ok ? t("works", { ms: formatNumber(trial.tookMs), title: trial.title }) : trial.detail }}
     </p>
@@ -83,8 +66,7 @@ function disconnect(): void {
       {{ t("lastError", { time: formatTime(llm.lastErrorAt), error: llm.lastError }) }}
     </p>
     <div v-if="isAdmin && canWrite" class="row wrap">
-      <AppButton type="submit" variant="primary" :busy="save.busy">{{ common("save") }}</AppButton>
-      <AppButton type="submit" value="test" :icon="PlugZap" :busy="test.busy">{{ t("test") }}</AppButton>
+      <AppButton type="submit" :icon="PlugZap" :busy="test.busy">{{ t("test") }}</AppButton>
       <AppButton v-if="llm.state !== 'off'" class="push" variant="ghost" @click="disconnect">{{ t("disconnect") }}</AppButton>
     </div>
     <p v-else-if="!isAdmin" class="muted small">{{ common("adminOnly") }}</p>

@@ -1,15 +1,13 @@
 <script setup lang="ts">
-import { useQuery } from "@tanstack/vue-query";
 import { computed } from "vue";
-import { api, unwrap } from "@/api/client";
-import { liveMs } from "@/api/queries";
 import LoadState from "@/ui/LoadState.vue";
 import PageSection from "@/ui/PageSection.vue";
+import { useLlm } from "./llm";
 import LlmForm from "./LlmForm.vue";
 import { t } from "./messages";
 
 const tones = { off: "", untried: "", ready: "good", failing: "bad", waiting: "warn", capped: "warn", resting: "bad" };
-const { data: llm, error } = useQuery({ queryKey: ["llm"], queryFn: () => unwrap(api.GET("/api/llm")), refetchInterval: liveMs });
+const { data: llm, error } = useLlm(true);
 const state = computed(() => (llm.value?.state === "ready" && !llm.value.lastSuccessAt ? "untried" : (llm.value?.state ?? "off")));
 </script>
 
@@ -19,6 +17,6 @@ const state = computed(() => (llm.value?.state === "ready" && !llm.value.lastSuc
       <span class="badge" :class="tones[state]">{{ t(state) }}</span>
     </template>
     <LoadState v-if="!llm" :error />
-    <LlmForm v-else :key="llm.url" :llm />
+    <LlmForm v-else :llm />
   </PageSection>
 </template>

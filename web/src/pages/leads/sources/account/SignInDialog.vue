@@ -81,15 +81,15 @@ onUnmounted(() => {
           <option :value="true">{{ t("byPhone") }}</option>
         </select>
       </FormField>
-      <FormField v-if="form.byPhone" v-slot="field" :label="t('phone')" :hint="t('phoneHint')">
+      <FormField v-if="form.byPhone" v-slot="field" :label="t('phone')" name="phone" :hint="t('phoneHint')">
         <input v-model.trim="form.phone" v-bind="field" class="input" type="tel" autocomplete="tel" required />
       </FormField>
       <label v-if="hasApiId" class="row"><input v-model="form.ownApi" type="checkbox" />{{ t("ownApi") }}</label>
       <template v-if="form.ownApi">
-        <FormField v-slot="field" label="api_id">
+        <FormField v-slot="field" label="api_id" name="apiId">
           <input v-model.trim="form.apiId" v-bind="field" class="input" inputmode="numeric" pattern="\d{1,10}" required />
         </FormField>
-        <FormField v-slot="field" label="api_hash" :hint="t('apiHint')">
+        <FormField v-slot="field" label="api_hash" name="apiHash" :hint="t('apiHint')">
           <input v-model.trim="form.apiHash" v-bind="field" class="input" type="password" autocomplete="off" required />
         </FormField>
       </template>
@@ -100,10 +100,10 @@ onUnmounted(() => {
         <path :d="signIn.qr.path" />
       </svg>
     </template>
-    <FormField v-else-if="signIn.status === 'code'" v-slot="field" :label="t('code')" :hint>
+    <FormField v-else-if="signIn.status === 'code'" v-slot="field" :label="t('code')" name="code" :hint>
       <input ref="answerInput" v-model="form.answer" v-bind="field" class="input" autocomplete="one-time-code" required />
     </FormField>
-    <FormField v-else v-slot="field" :label="t('password')" :hint>
+    <FormField v-else v-slot="field" :label="t('password')" name="password" :hint>
       <input ref="answerInput" v-model="form.answer" v-bind="field" class="input" type="password" autocomplete="off" required />
     </FormField>
     <ErrorNote :error="scanError" />

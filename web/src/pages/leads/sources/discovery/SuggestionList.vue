@@ -10,6 +10,7 @@ import IfWritable from "@/ui/IfWritable.vue";
 import PageSection from "@/ui/PageSection.vue";
 import SafeLink from "@/ui/SafeLink.vue";
 import { toast } from "@/ui/toast";
+import { t as sources } from "../messages";
 import { t } from "./messages";
 import { discoveryMs } from "./worth";
 
@@ -22,8 +23,14 @@ const adding = reactive(new Set<string>());
 const isHandle = (channel: string): boolean => /^@\w+$/.test(channel);
 
 async function add(name: string): Promise<void> {
+  if (adding.has(name)) return;
   adding.add(name);
-  if (await attempt(unwrap(api.POST("/api/sources", { body: { text: name } })))) toast(t("added", { name }));
+  await attempt(
+    unwrap(api.POST("/api/sources", { body: { text: name } })).then(({ items: [item] }) => {
+      if (item?.outcome === "refused") throw new Error(item.detail);
+      toast(item?.outcome === "exists" ? sources("existed", { names: name }) : t("added", { name }));
+    }),
+  );
   adding.delete(name);
 }
 
