@@ -39,6 +39,13 @@ sql:
         <<: *go
         out: modules/accounts/billing/internal/db
   - engine: postgresql
+    schema: [migrations/control, migrations/tenant, sql/tenant_schema.sql]
+    queries: sql/accounts/limits
+    gen:
+      go:
+        <<: *go
+        out: modules/accounts/limits/internal/db
+  - engine: postgresql
     schema: [migrations/tenant, sql/tenant_schema.sql]
     queries: sql/leads/settings
     gen:

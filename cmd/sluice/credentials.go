@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -44,9 +43,6 @@ func askedKey(cmd *cli.Command) (*identity.NewKey, error) {
 		return nil, usageError(cmd, errors.New("--expires must be a positive duration, such as 24h"))
 	}
 	spec := &identity.NewKey{Name: cmd.String("name"), Scope: &identity.Scope{Queues: cmd.StringSlice("queues"), Actions: cmd.StringSlice("actions")}}
-	if cmd.IsSet("expires") {
-		spec.ExpiresAt = new(time.Now().Add(cmd.Duration("expires")))
-	}
 	return spec, nil
 }
 
@@ -56,6 +52,9 @@ func printCredentials(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 	return withTenant(ctx, cmd, cmd.String("tenant"), func(database *app.Database, tenant *identity.Tenant) error {
+		if cmd.IsSet("expires") {
+			spec.ExpiresAt = new(database.Now().Add(cmd.Duration("expires")))
+		}
 		key, err := database.Credentials(ctx, tenant, spec)
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"sluice/modules/app"
+	"sluice/modules/platform/config"
 	"sluice/modules/platform/postgres"
 )
 
@@ -18,6 +19,12 @@ func migrateCommand() *cli.Command {
 		Commands: []*cli.Command{
 			{Name: "up", Usage: "apply pending migrations; safe from several nodes at once", Before: atMostArgs(0), Action: migrateUp},
 			{Name: "status", Usage: "show how far each schema is migrated", Before: atMostArgs(0), Action: migrateStatus},
+			{
+				Name: "postgres", Usage: "move the embedded database to the newest major version of PostgreSQL that is installed",
+				Description: "Stop Sluice first. Both versions must be installed, and the disk needs room for a backup and a second copy. The old cluster is kept.",
+				Flags:       []cli.Flag{&cli.StringFlag{Name: "old-bin", Usage: "the old version's bin `folder`", DefaultText: "searched for"}},
+				Before:      atMostArgs(0), Action: migratePostgres,
+			},
 		},
 	}
 }
@@ -31,6 +38,25 @@ func migrateUp(ctx context.Context, cmd *cli.Command) error {
 		_, err = fmt.Fprintf(cmd.Root().Writer, "Every schema is up to date. Tenants migrated: %d.\n", tenants)
 		return err
 	})
+}
+
+func migratePostgres(ctx context.Context, cmd *cli.Command) error {
+	settings, err := config.Load(cmd)
+	if err != nil {
+		return err
+	}
+	var steps progressSteps
+	moved, err := app.UpgradePostgres(ctx, settings, commandLogger(cmd, settings), cmd.String("old-bin"), steps.begin)
+	if steps.clear(); err != nil {
+		return err
+	}
+	report := fmt.Sprintf("The database is on PostgreSQL %d, and no newer version was found.", moved.From)
+	if moved.Previous != "" {
+		report = fmt.Sprintf("Moved the database from PostgreSQL %d to %d. The old cluster is in %s: copy any tuning of yours from its postgresql.conf, "+
+			"and delete it once Sluice serves.", moved.From, moved.To, moved.Previous)
+	}
+	_, err = fmt.Fprintln(cmd.Root().Writer, report)
+	return err
 }
 
 func migrateStatus(ctx context.Context, cmd *cli.Command) error {

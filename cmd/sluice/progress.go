@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"time"
 
@@ -18,4 +19,19 @@ func newProgressBar(description string, total int64, inBytes bool) *progressbar.
 		progressbar.OptionSetDescription(description), progressbar.OptionShowBytes(inBytes), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
 	)
+}
+
+// progressSteps shows one bar of bytes after another.
+type progressSteps struct{ bar *progressbar.ProgressBar }
+
+func (p *progressSteps) begin(step string, bytes int64) io.Writer {
+	p.clear()
+	p.bar = newProgressBar(step, bytes, true)
+	return p.bar
+}
+
+func (p *progressSteps) clear() {
+	if p.bar != nil {
+		_ = p.bar.Finish() // it is only a picture
+	}
 }

@@ -33,6 +33,8 @@ func rootCommand() *cli.Command {
 			applyCommand(),
 			copyCommand(),
 			migrateCommand(),
+			backupCommand(),
+			restoreCommand(),
 			tenantCommand(),
 			userCommand(),
 			credentialsCommand(),
@@ -89,13 +91,16 @@ func withDatabase(ctx context.Context, cmd *cli.Command, presence app.Presence, 
 	if err != nil {
 		return err
 	}
-	// A command's output is its result, so routine lines stay out of it.
-	logger := telemetry.NewLogger(cmd.Root().ErrWriter, settings.LogFormat, max(settings.LogLevel, slog.LevelWarn))
-	database, err := app.OpenDatabase(ctx, settings, presence, logger, nil)
+	database, err := app.OpenDatabase(ctx, settings, presence, commandLogger(cmd, settings), nil)
 	if err != nil {
 		return err
 	}
 	return errors.Join(fn(database), database.Close())
+}
+
+// commandLogger keeps routine lines out of a command's output, which is its result.
+func commandLogger(cmd *cli.Command, settings *config.Config) *slog.Logger {
+	return telemetry.NewLogger(cmd.Root().ErrWriter, settings.LogFormat, max(settings.LogLevel, slog.LevelWarn))
 }
 
 // withTenant is withDatabase for a command on one tenant.

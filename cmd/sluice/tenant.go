@@ -32,6 +32,8 @@ func tenantCommand() *cli.Command {
 					&cli.StringFlag{Name: "email", Usage: "outside logins with this `address` act for the tenant"},
 					&cli.StringFlag{Name: "account-id", Usage: "12 `digits`; an AWS account's keeps its queue URLs and ARNs valid", DefaultText: "random"},
 					&cli.IntFlag{Name: "max-queues", Usage: "the `quota` of queues", Value: identity.DefaultMaxQueues},
+					&cli.Int64Flag{Name: "max-bytes", Usage: "the most `bytes` of messages and posts", DefaultText: "no limit"},
+					&cli.IntFlag{Name: "max-rate", Usage: "the most `requests` a second on a node", DefaultText: "no limit"},
 					&cli.StringFlag{Name: "access-key", Usage: "the first key's `id`", DefaultText: "random"},
 					&cli.StringFlag{Name: "secret-key", Usage: "the first key's `secret`", DefaultText: "random"},
 					&cli.StringFlag{Name: "login", Usage: "create a first user with this `login`"},
@@ -64,6 +66,9 @@ type tenantJSON struct {
 	AccountID string    `json:"account_id"`
 	Schema    string    `json:"schema"`
 	MaxQueues int       `json:"max_queues"`
+	MaxBytes  int64     `json:"max_bytes"`
+	MaxRate   int       `json:"max_rate"`
+	Suspended bool      `json:"suspended"`
 	AccessKey string    `json:"access_key,omitempty"`
 	SecretKey string    `json:"secret_key,omitempty"`
 	Login     string    `json:"login,omitempty"`
@@ -71,7 +76,10 @@ type tenantJSON struct {
 }
 
 func describeTenant(t *identity.Tenant) tenantJSON {
-	return tenantJSON{ID: t.ID, Name: t.Name, Email: t.Email, AccountID: t.AccountID, Schema: t.Schema(), MaxQueues: t.MaxQueues}
+	return tenantJSON{
+		ID: t.ID, Name: t.Name, Email: t.Email, AccountID: t.AccountID, Schema: t.Schema(),
+		MaxQueues: t.MaxQueues, MaxBytes: t.MaxBytes, MaxRate: t.MaxRate, Suspended: t.SuspendedAt != nil,
+	}
 }
 
 func printJSON(cmd *cli.Command, value any) error {
@@ -97,7 +105,7 @@ func createTenant(ctx context.Context, cmd *cli.Command) error {
 	}
 	spec := identity.NewTenant{
 		Name: name, Email: cmd.String("email"), AccountID: cmd.String("account-id"), MaxQueues: new(cmd.Int("max-queues")),
-		AccessKey: cmd.String("access-key"), SecretKey: cmd.String("secret-key"),
+		MaxBytes: cmd.Int64("max-bytes"), MaxRate: cmd.Int("max-rate"), AccessKey: cmd.String("access-key"), SecretKey: cmd.String("secret-key"),
 		Login: cmd.String("login"), Password: cmd.String("password"),
 	}
 	var generated string

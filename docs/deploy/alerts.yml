@@ -77,3 +77,25 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} does not answer."
           runbook: docs/operating/runbook.md#availability
+      - alert: SluiceNotReady
+        expr: sluice_ready{job="sluice"} == 0
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.instance }} cannot do its work; its /ready says why."
+          runbook: docs/operating/runbook.md#errors
+      # Only a node with the embedded database has this series.
+      - alert: SluiceDiskFilling
+        expr: predict_linear(sluice_disk_room_bytes[1h], 24 * 3600) <= 0
+        for: 30m
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $labels.instance }} will refuse new data within a day."
+          runbook: docs/operating/runbook.md#a-full-disk
+      - alert: SluiceClockSkew
+        expr: abs(sluice_clock_skew_seconds{job="sluice"}) > 5
+        for: 10m
+        labels: { severity: ticket }
+        annotations:
+          summary: The clocks of {{ $labels.instance }} and PostgreSQL differ.
+          runbook: docs/operating/runbook.md#clock

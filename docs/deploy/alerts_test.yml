@@ -67,3 +67,29 @@ tests:
         exp_alerts:
           - exp_labels: { severity: page, slo: availability }
             exp_annotations: { summary: The month's availability budget will be gone within five days., runbook: "docs/operating/runbook.md#availability" }
+
+  - name: a node that cannot work, a disk that fills and a clock that is off
+    interval: 1m
+    input_series:
+      - { series: 'sluice_ready{job="sluice", instance="a"}', values: 1x10 0x2 1x50 0x30 }
+      - { series: 'sluice_disk_room_bytes{job="sluice", instance="a"}', values: 1000000-1000x90 }
+      - { series: 'sluice_disk_room_bytes{job="sluice", instance="b"}', values: 1000000-1x90 }
+      - { series: 'sluice_clock_skew_seconds{job="sluice", instance="a"}', values: -7+0x90 }
+      - { series: 'sluice_clock_skew_seconds{job="sluice", instance="b"}', values: 1x90 }
+    alert_rule_test:
+      - { eval_time: 13m, alertname: SluiceNotReady }
+      - eval_time: 80m
+        alertname: SluiceNotReady
+        exp_alerts:
+          - exp_labels: { severity: page, job: sluice, instance: a }
+            exp_annotations: { summary: a cannot do its work; its /ready says why., runbook: "docs/operating/runbook.md#errors" }
+      - eval_time: 80m
+        alertname: SluiceDiskFilling
+        exp_alerts:
+          - exp_labels: { severity: ticket, job: sluice, instance: a }
+            exp_annotations: { summary: a will refuse new data within a day., runbook: "docs/operating/runbook.md#a-full-disk" }
+      - eval_time: 80m
+        alertname: SluiceClockSkew
+        exp_alerts:
+          - exp_labels: { severity: ticket, job: sluice, instance: a }
+            exp_annotations: { summary: The clocks of a and PostgreSQL differ., runbook: "docs/operating/runbook.md#clock" }

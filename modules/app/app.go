@@ -17,6 +17,7 @@ import (
 
 	"sluice/modules/accounts/billing"
 	"sluice/modules/accounts/identity"
+	"sluice/modules/accounts/limits"
 	"sluice/modules/leads/alerts"
 	"sluice/modules/leads/classify"
 	"sluice/modules/leads/kanban"
@@ -75,6 +76,7 @@ type App struct {
 	Database *Database
 	Identity *identity.Service
 	Billing  *billing.Meter
+	Limits   *limits.Service
 	Schemas  *schemas.Registry
 	Queues   *queue.Service
 	Topics   *topic.Service
@@ -220,6 +222,7 @@ func (a *App) openDatabase(ctx context.Context) (err error) {
 	if server := a.Database.embedded; server != nil {
 		a.background(ctx, server.Supervise)
 	}
+	a.background(ctx, func(ctx context.Context) { a.Database.FollowClock(ctx, a.logger) })
 
 	// The key is checked before the tenants are touched.
 	if a.keyring, err = a.Database.unlock(ctx); err != nil {

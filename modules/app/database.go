@@ -64,6 +64,7 @@ func openDatabase(ctx context.Context, settings *config.Config, presence Presenc
 			return nil, fmt.Errorf(`%s holds no database yet: run "sluice serve" first, or set SLUICE_DATA_DIR or DATABASE_URL as the server has it`, settings.DataDir)
 		}
 		cluster.DataDir, cluster.BinDir, cluster.Logger = settings.DataDir, settings.PostgresBin, logger
+		cluster.DiskMargin = int64(settings.DiskMarginMB) << 20
 		if d.embedded, err = embedded.Open(ctx, cluster); err != nil {
 			return nil, err
 		}
@@ -73,6 +74,12 @@ func openDatabase(ctx context.Context, settings *config.Config, presence Presenc
 	d.DB, err = postgres.Open(ctx, postgres.Config{
 		URL: url, DirectURL: d.DirectURL, PoolSize: settings.PoolSize, Logger: logger, Metrics: metrics,
 	})
+	switch {
+	case errors.Is(err, postgres.ErrPooler) && settings.DirectDatabaseURL == "":
+		err = fmt.Errorf("%w: keep it, and set SLUICE_DIRECT_DATABASE_URL to PostgreSQL itself", err)
+	case errors.Is(err, postgres.ErrPooler):
+		source, err = "SLUICE_DIRECT_DATABASE_URL", fmt.Errorf("%w: set it to PostgreSQL itself", err)
+	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", source, err), d.Close())
 	}

@@ -33,16 +33,18 @@ func (a *App) joinMessaging(ctx context.Context) {
 	a.Schemas = schemas.New(db)
 	a.onStop(func() error { a.Schemas.Close(); return nil })
 	a.Queues = queue.New(queue.Config{
-		DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Schemas: a.Schemas, Accounts: a.Identity, Guard: a.guard,
+		DB: db, Keyring: a.keyring, Jobs: a.jobs, Operations: a.operations, Schemas: a.Schemas, Accounts: a.Identity, Limits: a.Limits, Guard: a.guard,
 		Logger: a.logger, MaxPolls: maxPolls, NoCooldown: a.dev != nil, SlowPoll: a.slowPoll, Reserve: httpserver.Reserve,
 	})
 	a.onStop(func() error { a.Queues.Close(); return nil })
+	a.Identity.OnResume.Add(a.Queues.PostponeExpiryTx)
 	a.Topics = topic.New(topic.Config{DB: db, Queues: a.Queues, Operations: a.operations, Usage: a.Billing})
 	a.onStop(func() error { a.Topics.Close(); return nil })
 
 	a.Monitor = monitor.New(monitor.Config{DB: db, Queues: a.Queues, Jobs: a.jobs, Keyring: a.keyring, Sender: a.sender, Logger: a.logger})
 	a.Billing.OnSQLSends = func(tenantID uuid.UUID, queueID, count int64) {
 		a.Monitor.Count(tenantID, queueID, queue.Counts{Sent: count})
+		a.Limits.SentInSQL(tenantID)
 	}
 	a.onStopWithin(func(ctx context.Context) error {
 		if err := a.Monitor.Flush(ctx); err != nil { // no reason to fail the shutdown
@@ -52,7 +54,7 @@ func (a *App) joinMessaging(ctx context.Context) {
 	})
 	a.background(ctx, a.Monitor.Run)
 
-	a.Push = push.New(push.Config{Queues: a.Queues, Jobs: a.jobs, Keyring: a.keyring, Guard: a.guard, Meter: a.Billing, Logger: a.logger})
+	a.Push = push.New(push.Config{Queues: a.Queues, Jobs: a.jobs, Keyring: a.keyring, Guard: a.guard, Meter: a.Billing, Limits: a.Limits, Logger: a.logger})
 	a.onStop(func() error { a.Push.Close(); return nil })
 }
 
@@ -60,9 +62,9 @@ func (a *App) joinMessaging(ctx context.Context) {
 func (a *App) newWire() http.Handler {
 	config := aws.Config{
 		Keys: a.Identity, Operations: a.operations, PublicURL: a.config.PublicURL, TrustedProxies: a.config.TrustedProxies, Logger: a.logger, Metrics: a.metrics,
-		OneRegion: a.dev.oneRegion(),
+		OneRegion: a.dev.oneRegion(), Limits: a.Limits, DatabaseTime: a.Database.Now,
 	}
-	return aws.NewHandler(config, sqs.New(sqs.Config{Queues: a.Queues, Usage: a.Billing}), sns.New(sns.Config{Topics: a.Topics, Usage: a.Billing}), sts.New())
+	return aws.NewHandler(config, sqs.New(sqs.Config{Queues: a.Queues, Usage: a.Billing, Limits: a.Limits}), sns.New(sns.Config{Topics: a.Topics, Usage: a.Billing}), sts.New())
 }
 
 func (a *App) consoleConfig() console.Config {

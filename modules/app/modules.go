@@ -11,6 +11,8 @@ import (
 	"sluice/modules/accounts/identity"
 	identityapi "sluice/modules/accounts/identity/api"
 	"sluice/modules/accounts/identity/outside"
+	"sluice/modules/accounts/limits"
+	limitsapi "sluice/modules/accounts/limits/api"
 	"sluice/modules/messaging/console"
 	schemasapi "sluice/modules/messaging/schemas/api"
 	"sluice/modules/platform/httpapi"
@@ -27,6 +29,7 @@ func (a *App) joinModules(ctx context.Context) (err error) {
 	db := a.Database.DB
 
 	a.Identity = identity.New(db, a.keyring, a.logger)
+	a.Identity.SignupLimits = identity.Limits{MaxBytes: int64(a.config.SignupMaxMB) << 20, MaxRate: a.config.SignupMaxRate}
 	a.Identity.Start()
 	a.onStop(func() error { a.Identity.Stop(); return nil })
 
@@ -36,6 +39,8 @@ func (a *App) joinModules(ctx context.Context) (err error) {
 	if a.jobs, err = jobs.New(db, a.logger); err != nil {
 		return err
 	}
+	a.Limits = a.Database.newLimits(a.Identity, a.jobs)
+	a.onStop(func() error { a.Limits.Close(); return nil })
 	a.operations = operation.NewStore(db, a.keyring, a.jobs)
 	a.guard = outbound.NewGuard(a.config.OutboundAllow)
 	a.guard.Proxy, a.guard.ConnectTimeout = a.config.OutboundProxy, a.config.OutboundConnectTimeout
@@ -48,6 +53,10 @@ func (a *App) joinModules(ctx context.Context) (err error) {
 	return nil
 }
 
+func (d *Database) newLimits(tenants *identity.Service, runner *jobs.Runner) *limits.Service {
+	return limits.New(limits.Config{DB: d.DB, Tenants: tenants, Jobs: runner, DiskFull: d.diskFull, Logger: d.logger})
+}
+
 func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err error) {
 	if err := a.joinModules(ctx); err != nil {
 		return routes, err
@@ -57,9 +66,10 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 		return routes, err
 	}
 	a.onStopWithin(a.jobs.Stop)
+	a.background(ctx, a.Limits.WatchDisk)
 
 	api, err := a.newAPI()
-	return httpserver.Routes{API: api, Web: web.Handler(), SQS: a.newWire(), Ping: a.Database.Ping}, err
+	return httpserver.Routes{API: api, Web: web.Handler(), SQS: a.newWire(), Problem: a.newReadiness().problem}, err
 }
 
 // newAPI mounts the modules' routes under /api and /admin.
@@ -78,14 +88,11 @@ func (a *App) newAPI() (http.Handler, error) {
 	}, a.logger)
 	a.onStop(func() error { verifier.Close(); return nil })
 
-	sections := append([]httpapi.Section{billingapi.Section(a.Billing)}, console.Sections(a.consoleConfig())...)
-	sections = append(sections, a.pipelineSections()...)
-	sections = append(sections, a.sourceSections()...)
 	auditLog := audit.New(a.Database.DB)
-	sections = append(sections, schemasapi.Section(a.Schemas))
-	routes := identityapi.Register(api, a.Identity, verifier, append(sections, auditapi.Section(auditLog))...)
-	auditapi.Register(routes, api.Operator, auditLog)
+	routes := identityapi.Register(api, a.Identity, verifier, a.Limits, a.newTransfer(auditLog))
+	auditapi.Register(routes, api.Operator, auditLog, a.cleaner)
 	billingapi.Register(routes, api.Operator, a.Billing)
+	limitsapi.Register(routes.Operator, a.Limits, a.Billing)
 	console.Register(routes, a.consoleConfig())
 	schemasapi.Register(routes.Member.WithCleaner(a.cleaner), a.Schemas)
 	a.addPipelineRoutes(routes)

@@ -33,7 +33,7 @@ func (a *App) joinPipeline(ctx context.Context) {
 	a.Learner, a.LLM = classify.NewLearner(kanban.StandingTexts), classify.NewLLM(a.keyring, a.guard)
 	a.Pipeline = pipeline.New(pipeline.Config{
 		DB: a.Database.DB, Jobs: a.jobs, Kanban: a.Kanban, Settings: a.Settings, Rates: a.rates, Cleaner: a.cleaner, Logger: a.logger,
-		Tracer: a.tracer, Metrics: a.metrics, PumpInterval: a.config.PumpInterval, Learner: a.Learner, LLM: a.LLM,
+		Tracer: a.tracer, Metrics: a.metrics, PumpInterval: a.config.PumpInterval, Learner: a.Learner, LLM: a.LLM, Limits: a.Limits,
 	})
 	a.Alerts = alerts.New(alerts.Config{Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring, Sender: a.sender})
 	a.Pipeline.OnCards.Add(a.Alerts.Enqueue)

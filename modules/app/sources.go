@@ -55,6 +55,8 @@ func (d *Database) Import(ctx context.Context, scope *postgres.Scope, file sourc
 		return sources.ImportReport{}, err
 	}
 	cleaner, stored := ingress.New(nil), settings.New(nil)
-	intake := pipeline.New(pipeline.Config{DB: d.DB, Jobs: runner, Kanban: kanban.New(), Settings: stored, Cleaner: cleaner, Logger: d.logger})
+	limiter := d.newLimits(d.directory, runner)
+	defer limiter.Close()
+	intake := pipeline.New(pipeline.Config{DB: d.DB, Jobs: runner, Kanban: kanban.New(), Settings: stored, Cleaner: cleaner, Limits: limiter, Logger: d.logger})
 	return sources.NewImporter(intake, stored, cleaner).Import(ctx, scope, file)
 }

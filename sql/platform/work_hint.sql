@@ -15,16 +15,17 @@ UPDATE control.work_hints
 SET due_at = 'infinity', lease = @lease::uuid, leased_until = now() + make_interval(secs => @lease_seconds::float8)
 WHERE (tenant_id, kind) IN (
     SELECT tenant_id, kind FROM control.work_hints
-    WHERE coalesce(leased_until, due_at) <= now() AND kind = ANY(@kinds::text[])
+    WHERE coalesce(leased_until, due_at) <= now() AND kind = ANY(@kinds::text[]) AND tenant_id NOT IN (SELECT id FROM control.resting_tenants)
     ORDER BY coalesce(leased_until, due_at)
     LIMIT @max_hints::int
     FOR UPDATE SKIP LOCKED
 )
 RETURNING tenant_id, kind;
 
+-- WorkHintRenew lets a resting tenant's lease run out, which leaves its hint due.
 -- name: WorkHintRenew :execrows
-UPDATE control.work_hints SET leased_until = now() + make_interval(secs => @lease_seconds::float8)
-WHERE tenant_id = @tenant_id AND kind = @kind AND lease = @lease::uuid;
+UPDATE control.work_hints h SET leased_until = now() + make_interval(secs => @lease_seconds::float8)
+WHERE h.tenant_id = @tenant_id AND h.kind = @kind AND h.lease = @lease::uuid AND NOT EXISTS (SELECT FROM control.resting_tenants r WHERE r.id = @tenant_id);
 
 -- name: WorkHintRelease :exec
 UPDATE control.work_hints

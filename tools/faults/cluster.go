@@ -19,6 +19,7 @@ type cluster struct {
 	lab        *lab
 	addr, dir  string
 	postmaster *harness.Process
+	env        harness.Settings
 }
 
 func databaseURL(role, addr string) string {
@@ -53,7 +54,7 @@ func (l *lab) newCluster(name string) *cluster {
 
 func (c *cluster) run(program string, args ...string) *harness.Process {
 	psql := must(filepath.EvalSymlinks(must(embedded.FindPsql(c.lab.ctx, os.Getenv("SLUICE_POSTGRES_BIN")))))
-	return c.lab.launch(c.lab.machine.Command(filepath.Join(filepath.Dir(psql), program), args...), unprivileged())
+	return c.lab.launch(c.lab.machine.With(c.env).Command(filepath.Join(filepath.Dir(psql), program), args...), unprivileged())
 }
 
 func (c *cluster) launch() {

@@ -11,12 +11,7 @@ import (
 // disk keeps PostgreSQL on a small file system of its own, and fills that twice: until
 // tables cannot grow, and until the write-ahead log cannot, which stops PostgreSQL.
 func disk(l *lab) {
-	mount := l.path("disk")
-	check(os.Mkdir(mount, 0o700))
-	if err := syscall.Mount("tmpfs", mount, "tmpfs", 0, "size=256m,mode=755"); err != nil {
-		fail("mount a tmpfs, which takes root: %w", err)
-	}
-	l.Cleanup(func() { _ = syscall.Unmount(mount, syscall.MNT_DETACH) }) // removing the folder reports a failure
+	l.mountDisk()
 	l.database = l.newCluster("disk/primary")
 	l.startNodes("")
 	w := l.startWorkload(l.newTenant())
@@ -32,12 +27,11 @@ func disk(l *lab) {
 			}
 		}
 		for _, n := range l.nodes {
-			if status := n.Status("/healthz"); status != http.StatusOK {
-				fail("node %s answers /healthz with %d", n.name, status)
+			if live, ready := n.Status("/healthz"), n.Status("/ready"); live != http.StatusOK || ready != http.StatusServiceUnavailable {
+				fail("node %s answers /healthz with %d, and /ready with %d", n.name, live, ready)
 			}
 		}
-		note("no room for the %s for 10 s: %d sends acknowledged, PostgreSQL running: %t, /ready: %d",
-			what, w.history.acknowledgedSends()-before, l.database.postmaster.Alive(), l.nodes[0].Status("/ready"))
+		note("no room for the %s for 10 s: %d sends acknowledged, PostgreSQL running: %t", what, w.history.acknowledgedSends()-before, l.database.postmaster.Alive())
 
 		check(os.Remove(ballast))
 		l.database.start()
@@ -46,6 +40,15 @@ func disk(l *lab) {
 	}
 	w.awaitSends(w.history.acknowledgedSends() + 3000)
 	w.conclude()
+}
+
+func (l *lab) mountDisk() {
+	mount := l.path("disk")
+	check(os.Mkdir(mount, 0o700))
+	if err := syscall.Mount("tmpfs", mount, "tmpfs", 0, "size=256m,mode=755"); err != nil {
+		fail("mount a tmpfs, which takes root: %w", err)
+	}
+	l.Cleanup(func() { _ = syscall.Unmount(mount, syscall.MNT_DETACH) }) // removing the folder reports a failure
 }
 
 func fill(path string) {

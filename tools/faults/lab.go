@@ -18,6 +18,7 @@ import (
 
 type settings struct {
 	binary      string
+	newer       string
 	seed        uint64
 	port        int
 	resumeLimit time.Duration

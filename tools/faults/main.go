@@ -19,6 +19,7 @@ import (
 var scenarios = map[string]func(*lab){
 	"short": short, "full": full, "plants": plants,
 	"standby": standby, "pgbouncer": pgbouncer, "disk": disk, "migrate": migrate, "limits": limits,
+	"clock": clock, "embedded-disk": embeddedDisk, "major": major,
 }
 
 func main() {
@@ -30,6 +31,7 @@ func main() {
 	if slices.Contains(os.Args, "citus") { // only when named, since it needs a PostgreSQL that has the extension
 		scenarios["citus"] = citus
 	}
+	flag.StringVar(&settings.newer, "newer", "", "for major: the bin `folder` of a newer PostgreSQL than the one that Sluice finds")
 	zerolog.SetGlobalLevel(zerolog.Disabled) // toxiproxy's
 	harness.Main(scenarios, func(run *harness.Run) *lab { return newLab(run, settings) })
 }

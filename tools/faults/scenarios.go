@@ -5,6 +5,9 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"strings"
+
+	"sluice/cmd/sluice/harness"
 )
 
 var everyFault = map[string]int{"kill": 2, "crash": 1, "cut": 1, "swallow": 1, "slow": 1, "listener": 1}
@@ -51,5 +54,11 @@ server_login_retry = 1
 	}
 	l.launch(l.machine.Command(program, l.path("pgbouncer.ini")), unprivileged())
 	l.await("PgBouncer", func() bool { return (&cluster{lab: l, addr: addr}).try("SELECT 1", nil) == nil })
+	for _, direct := range []string{"", databaseURL("sluice", addr)} {
+		alone := l.machine.With(harness.Settings{"DATABASE_URL": databaseURL("sluice", addr), "SLUICE_DIRECT_DATABASE_URL": direct})
+		if refusal := alone.Refused("serve"); !strings.Contains(refusal, "pooler") || !strings.Contains(refusal, "SLUICE_DIRECT_DATABASE_URL") {
+			fail("a pooler in PostgreSQL's place is not named: %s", refusal)
+		}
+	}
 	l.runFaults(addr, everyFault, 20_000)
 }

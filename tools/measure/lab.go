@@ -29,16 +29,17 @@ type tenant = harness.Tenant
 type lab struct {
 	settings
 
-	ctx     context.Context
-	dir     string
-	machine *harness.Machine
-	server  *harness.Server
+	ctx        context.Context
+	dir        string
+	adminToken string
+	machine    *harness.Machine
+	server     *harness.Server
 }
 
 func newLab(run *harness.Run, settings settings) *lab {
-	l := &lab{settings: settings, ctx: run.Context(), dir: run.Dir}
+	l := &lab{settings: settings, ctx: run.Context(), dir: run.Dir, adminToken: rand.Text()}
 	l.machine = harness.NewMachine(run, settings.binary, run.Dir, harness.Settings{
-		"SLUICE_ADMIN_TOKEN": rand.Text(), "SLUICE_PPROF_ADDR": os.Getenv("SLUICE_PPROF_ADDR"), "SLUICE_OUTBOUND_ALLOW": "127.0.0.1/32",
+		"SLUICE_ADMIN_TOKEN": l.adminToken, "SLUICE_PPROF_ADDR": os.Getenv("SLUICE_PPROF_ADDR"), "SLUICE_OUTBOUND_ALLOW": "127.0.0.1/32",
 	})
 	l.serve()
 	run.Cleanup(func() {

@@ -20,6 +20,7 @@ var scenarios = map[string]func(*lab){
 	"fifo": fifo, "tenants": tenants, "pump": pump, "cards": cards, "fit": fitOrder,
 	"crowd": crowd, "flood": flood, "fair": fair, "snapshot": snapshot, "memory": memory, "previous": previous,
 	"judgement": judgement, "reposts": reposts, "import": bigImport, "topics": topics, "push": push,
+	"limits": limits, "transfer": transfer,
 }
 
 // missed counts the figures that fell short of their targets.

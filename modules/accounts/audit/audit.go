@@ -9,6 +9,7 @@ import (
 	"context"
 	"iter"
 	"math"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -28,27 +29,53 @@ type Log struct{ control *postgres.Control }
 // New returns the log of a database.
 func New(database *postgres.DB) *Log { return &Log{control: database.Control()} }
 
+// Filter picks entries. The zero one picks all.
+type Filter struct {
+	ActionPrefix string
+	// Actor and Target match any part, in any case. An entry with no actor goes by its method, such as "command".
+	Actor, Target string
+	// From is the earliest time, and To the first that is left out.
+	From, To time.Time
+}
+
 // Query picks a page of entries.
 type Query struct {
-	ActionPrefix string
+	Filter
+
 	// Before, unless 0, leaves out the entries with this number and above.
 	Before        int64
 	Offset, Limit int
 }
 
-// List returns a page, newest first, and how many entries in all have the action.
+func (q Query) params(tenantID uuid.UUID) db.EntryListNewestParams {
+	if q.To.IsZero() {
+		q.To = time.Date(10000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	}
+	return db.EntryListNewestParams{
+		TenantID: tenantID, ActionPrefix: q.ActionPrefix, Actor: q.Actor, Target: q.Target, Since: q.From, Until: q.To,
+		Before: cmp.Or(q.Before, math.MaxInt64), Skipped: int32(q.Offset), MaxEntries: int32(q.Limit),
+	}
+}
+
+// List returns a page, newest first, and how many entries in all the filter picks.
 func (l *Log) List(ctx context.Context, tenantID uuid.UUID, query Query) (entries []Entry, total int64, err error) {
+	p := query.params(tenantID)
 	err = l.control.Read(ctx, func(ctx context.Context, conn postgres.Conn) error {
-		entries, err = db.New(conn).EntryListNewest(ctx, db.EntryListNewestParams{
-			TenantID: tenantID, ActionPrefix: query.ActionPrefix, Before: cmp.Or(query.Before, math.MaxInt64),
-			Skipped: int32(query.Offset), MaxEntries: int32(query.Limit),
-		})
-		if err == nil {
-			total, err = db.New(conn).EntryCount(ctx, tenantID, query.ActionPrefix)
+		if entries, err = db.New(conn).EntryListNewest(ctx, p); err == nil {
+			total, err = db.New(conn).EntryCount(ctx, db.EntryCountParams{
+				TenantID: tenantID, ActionPrefix: p.ActionPrefix, Actor: p.Actor, Target: p.Target, Since: p.Since, Until: p.Until,
+			})
 		}
 		return err
 	})
 	return entries, total, err
+}
+
+// Each emits the entries that a filter picks, newest first. It holds no connection during emit.
+func (l *Log) Each(ctx context.Context, tenantID uuid.UUID, filter Filter, emit func(Entry) error) error {
+	return dbutil.EachPage(ctx, l.control, batchSize, func(ctx context.Context, conn postgres.Conn, last Entry) ([]Entry, error) {
+		return db.New(conn).EntryListNewest(ctx, Query{Filter: filter, Before: last.Seq, Limit: batchSize}.params(tenantID))
+	}, emit)
 }
 
 // All yields a chain from its start, a batch at a time.

@@ -57,7 +57,7 @@ type line struct {
 
 // New returns a meter that records at once, and writes after [Meter.Start].
 func New(database *postgres.DB, logger *slog.Logger, tracer *telemetry.Tracer) *Meter {
-	m := &Meter{control: database.Control(), logger: logger, tracer: tracer, now: time.Now, writerID: uuid.New()}
+	m := &Meter{control: database.Control(), logger: logger, tracer: tracer, now: database.Now, writerID: uuid.New()}
 	m.OnSQLSends = func(uuid.UUID, int64, int64) {}
 	m.lifetime, m.stop = context.WithCancel(context.Background())
 	return m

@@ -70,3 +70,10 @@ func (m *Meter) Usage(ctx context.Context, tenantID uuid.UUID, from, to time.Tim
 		}
 	}
 }
+
+// Rate returns a tenant's billed requests a second, on all nodes, as a moving average of the last ten seconds or so.
+func (m *Meter) Rate(ctx context.Context, tenantID uuid.UUID) (float64, error) {
+	return dbutil.Value(ctx, m.control.Read, func(ctx context.Context, conn postgres.Conn) (float64, error) {
+		return db.New(conn).UsageRate(ctx, tenantID)
+	})
+}

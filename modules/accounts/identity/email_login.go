@@ -29,7 +29,7 @@ func (s *Service) AuthenticateEmail(ctx context.Context, email string) (*Caller,
 // firstLogin lets this node's racers share one creation. Between nodes, the address's unique index picks the winner.
 func (s *Service) firstLogin(ctx context.Context, email string) (*Tenant, error) {
 	_, err, _ := s.firstLogins.Do(email, func() (any, error) {
-		return s.CreateTenant(context.WithoutCancel(ctx), NewTenant{Name: email, Email: email})
+		return s.CreateTenant(context.WithoutCancel(ctx), NewTenant{Name: email, Email: email, MaxBytes: s.SignupLimits.MaxBytes, MaxRate: s.SignupLimits.MaxRate})
 	})
 	if err != nil && !errors.Is(err, errEmailInUse) {
 		return nil, err

@@ -248,7 +248,10 @@ func (s *Service) insertKey(ctx context.Context, tx *postgres.Tx, by audit.Actor
 // invalidateKeys has every node forget what it knows of the tenant and its keys, once tx commits.
 func (s *Service) invalidateKeys(tx *postgres.Tx, tenantID uuid.UUID) {
 	s.keys.InvalidateTx(tx, tenantID)
-	s.accounts.InvalidateTx(tx, tenantID)
+	tx.AfterCommit(func() { // on the other nodes, the three share a topic
+		s.accounts.Invalidate(tenantID)
+		s.tenants.Invalidate(tenantID)
+	})
 }
 
 func (s *Service) findKey(ctx context.Context, accessKey string) (*Key, error) {

@@ -11,7 +11,9 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"time"
 
+	"github.com/google/uuid"
 	"golang.org/x/sync/singleflight"
 
 	"sluice/modules/accounts/identity/internal/db"
@@ -25,16 +27,25 @@ const cachedKeys = 50_000
 
 // Service manages tenants, keys and users. It is safe for concurrent use.
 type Service struct {
+	// OnChange joins the transaction that changes a tenant's limits or suspension.
+	OnChange dbutil.Hooks[*Tenant]
+	// OnResume joins the one that ends a suspension, and is told its length.
+	OnResume dbutil.Hooks[time.Duration]
+	// SignupLimits are those of a tenant that an outside login creates, but for its queues. Set them before the first request.
+	SignupLimits Limits
+
 	db       *postgres.DB
 	keyring  *secrets.Keyring
 	logger   *slog.Logger
 	keys     *cache.Cache[string, *Key]
 	accounts *cache.Cache[string, *Tenant]
+	tenants  *cache.Cache[uuid.UUID, *Tenant]
 	hasher   *hasher
 	throttle *throttle
 	anyones  *Tenant // nil but on a development server
 
 	creations   chan struct{}      // holds a token for each tenant being created
+	dropping    chan struct{}      // holds a token while a schema is being dropped
 	firstLogins singleflight.Group // by e-mail
 	keyUses     sync.Map           // when each access key was first used since the last write
 
@@ -48,9 +59,10 @@ type Service struct {
 // [Service.Start]. The keyring may be nil for work that touches no key or session.
 func New(database *postgres.DB, keyring *secrets.Keyring, logger *slog.Logger) *Service {
 	s := &Service{db: database, keyring: keyring, logger: logger, hasher: newHasher(), throttle: newThrottle()}
-	s.creations = make(chan struct{}, concurrentCreations)
+	s.creations, s.dropping = make(chan struct{}, concurrentCreations), make(chan struct{}, 1)
 	s.keys = cache.New(cache.Config[string, *Key]{DB: database, Topic: "keys", Load: s.loadKey, MaxWeight: cachedKeys})
 	s.accounts = cache.New(cache.Config[string, *Tenant]{DB: database, Topic: "keys", Load: s.loadAccount, MaxWeight: cachedKeys})
+	s.tenants = cache.New(cache.Config[uuid.UUID, *Tenant]{DB: database, Topic: "keys", Load: s.loadTenant, MaxWeight: cachedKeys})
 	s.lifetime, s.stop = context.WithCancel(context.Background())
 	return s
 }
@@ -60,6 +72,7 @@ func (s *Service) Start() {
 	s.start.Do(func() {
 		s.keys.Listen()
 		s.accounts.Listen()
+		s.tenants.Listen()
 		s.running.Go(func() { s.reclaimLoop(s.lifetime) })
 		s.running.Go(func() { s.keyUseLoop(s.lifetime) })
 	})
@@ -72,6 +85,7 @@ func (s *Service) Stop() {
 	s.writeKeyUses(context.WithoutCancel(s.lifetime))
 	s.keys.Close()
 	s.accounts.Close()
+	s.tenants.Close()
 }
 
 func read[T any](ctx context.Context, s *Service, fn func(context.Context, *db.Queries) (T, error)) (T, error) {

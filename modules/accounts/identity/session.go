@@ -40,6 +40,9 @@ func (s *Service) Login(ctx context.Context, login, password string, from netip.
 	if err != nil {
 		return nil, "", err
 	}
+	if err := s.tenantFrom(found.ControlTenant).Active(); err != nil {
+		return nil, "", err
+	}
 	user, sessionID := found.ControlUser, uuid.New()
 
 	var expires time.Time
@@ -71,7 +74,7 @@ func (s *Service) AuthenticateSession(ctx context.Context, token string) (*Calle
 	var claims jwt.RegisteredClaims
 	_, err := jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return s.sessionKey(), nil },
 		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired(),
-		jwt.WithIssuer(sessionIssuer), jwt.WithAudience(sessionAudience), jwt.WithStrictDecoding())
+		jwt.WithIssuer(sessionIssuer), jwt.WithAudience(sessionAudience), jwt.WithStrictDecoding(), jwt.WithTimeFunc(s.db.Now))
 	if err != nil {
 		return nil, ErrNoSession
 	}

@@ -19,8 +19,13 @@ type Tenant struct {
 	ID        uuid.UUID
 	Name      string // a label for people; several tenants may share one
 	AccountID string // twelve digits, as in queue URLs and ARNs
-	MaxQueues int
 	Scope     *postgres.Scope
+	Limits
+
+	// SuspendedAt is nil for a tenant that is at work.
+	SuspendedAt *time.Time
+	// ExpiryRestsUntil makes up for a suspension: until then no card or reject expires.
+	ExpiryRestsUntil time.Time
 
 	Email         string // empty, or the address whose outside logins reach this tenant
 	SchemaVersion int64  // compare with [postgres.LatestTenantVersion]
@@ -32,13 +37,15 @@ func (t *Tenant) Schema() string { return postgres.SchemaName(t.ID) }
 
 func (s *Service) tenantFrom(row db.ControlTenant) *Tenant {
 	tenant := &Tenant{
-		ID:            row.ID,
-		Name:          row.Name,
-		AccountID:     row.AccountID,
-		MaxQueues:     int(row.MaxQueues),
-		Scope:         s.db.Tenant(row.ID),
-		SchemaVersion: row.SchemaVersion,
-		CreatedAt:     row.CreatedAt,
+		ID:               row.ID,
+		Name:             row.Name,
+		AccountID:        row.AccountID,
+		Limits:           Limits{MaxQueues: int(row.MaxQueues), MaxBytes: row.MaxBytes, MaxRate: int(row.MaxRate)},
+		SuspendedAt:      row.SuspendedAt,
+		ExpiryRestsUntil: row.ExpiryRestsUntil,
+		Scope:            s.db.Tenant(row.ID),
+		SchemaVersion:    row.SchemaVersion,
+		CreatedAt:        row.CreatedAt,
 	}
 	if row.Email != nil {
 		tenant.Email = *row.Email
@@ -72,6 +79,22 @@ func (s *Service) loadAccount(ctx context.Context, accountID string) (*Tenant, u
 		return nil, uuid.Nil, err
 	}
 	return tenant, tenant.ID, nil
+}
+
+// CachedTenant is [Service.Tenant] from memory, and a few seconds behind at most. A caller that holds a transaction must give it.
+func (s *Service) CachedTenant(ctx context.Context, tx *postgres.Tx, id uuid.UUID) (tenant *Tenant, err error) {
+	if tx == nil {
+		return s.tenants.Get(ctx, id)
+	}
+	return s.tenants.GetWith(ctx, id, func(ctx context.Context, id uuid.UUID) (*Tenant, uuid.UUID, error) {
+		row, err := db.New(tx).TenantGet(ctx, id)
+		return s.tenantFrom(row), id, dbutil.OrAbsent(err, ErrNoTenant)
+	})
+}
+
+func (s *Service) loadTenant(ctx context.Context, id uuid.UUID) (*Tenant, uuid.UUID, error) {
+	tenant, err := s.Tenant(ctx, id)
+	return tenant, id, err
 }
 
 func getTenant[Key any](ctx context.Context, s *Service, get func(*db.Queries, context.Context, Key) (db.ControlTenant, error), key Key) (*Tenant, error) {

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/binary"
@@ -39,6 +40,9 @@ type NewTenant struct {
 	AccountID string
 	// MaxQueues defaults to [DefaultMaxQueues].
 	MaxQueues *int
+	// MaxBytes and MaxRate are as in [Limits].
+	MaxBytes int64
+	MaxRate  int
 	// AccessKey and SecretKey are the first key, both or neither. They are random by default.
 	AccessKey, SecretKey string
 	// Login and Password create the first user, both or neither.
@@ -47,6 +51,7 @@ type NewTenant struct {
 	By audit.Actor
 
 	bootstrap bool
+	activate  func(context.Context, *postgres.Tx, *Tenant) error // set for an import
 }
 
 // CreateTenant creates a tenant and returns its first key, whose Tenant is the new one.
@@ -82,14 +87,16 @@ func (s *Service) CreateTenant(ctx context.Context, spec NewTenant) (*Key, error
 	}
 	key, err := s.buildTenant(ctx, id, &spec, passwordHash)
 	if err != nil {
-		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), quickTimeout)
-		defer cancel()
-		if _, err := s.dropUnowned(cleanup, id); err != nil {
-			s.logger.WarnContext(ctx, "an unfinished tenant's schema will be dropped later", "tenant", id, "error", err)
-		}
+		s.abandon(ctx, id)
 		return nil, err
 	}
 	return key, nil
+}
+
+func (s *Service) abandon(ctx context.Context, id uuid.UUID) {
+	if _, err := s.dropUnowned(context.WithoutCancel(ctx), id); err != nil {
+		s.logger.WarnContext(ctx, "an unfinished tenant's schema will be dropped later", "tenant", id, "error", err)
+	}
 }
 
 // EnsureTenant creates the tenant once in the life of the database, however many
@@ -143,6 +150,8 @@ func (s *Service) buildTenant(ctx context.Context, id uuid.UUID, spec *NewTenant
 		Name:          spec.Name,
 		AccountID:     spec.AccountID,
 		MaxQueues:     int32(*spec.MaxQueues),
+		MaxBytes:      spec.MaxBytes,
+		MaxRate:       int32(spec.MaxRate),
 		SchemaVersion: version,
 	}
 	if spec.Email != "" {
@@ -161,10 +170,14 @@ func (s *Service) buildTenant(ctx context.Context, id uuid.UUID, spec *NewTenant
 		if err != nil {
 			return err
 		}
-		key.Tenant = s.tenantFrom(row)
-		audit.Record(tx, spec.By, audit.Act{Action: "tenant.create", Target: id.String()})
-		audit.Record(tx, spec.By, audit.Act{Tenant: id, Action: "tenant.create", Target: spec.Name, Details: map[string]any{
-			"accountId": spec.AccountID, "maxQueues": spec.MaxQueues,
+		if key.Tenant = s.tenantFrom(row); spec.activate != nil {
+			if err := spec.activate(ctx, tx, key.Tenant); err != nil {
+				return err
+			}
+		}
+		audit.Record(tx, spec.By, audit.Act{Action: spec.creationAct(), Target: id.String()})
+		audit.Record(tx, spec.By, audit.Act{Tenant: id, Action: spec.creationAct(), Target: spec.Name, Details: map[string]any{
+			"accountId": spec.AccountID, "maxQueues": key.Tenant.MaxQueues,
 		}})
 		if spec.bootstrap {
 			if err := q.BootstrapInsert(ctx, spec.Name, id); err != nil {
@@ -204,7 +217,7 @@ func (spec *NewTenant) prepare() (err error) {
 	if *spec.MaxQueues < 1 || *spec.MaxQueues > highestMaxQueues {
 		return invalid("max_queues must be between 1 and %d.", highestMaxQueues)
 	}
-	if err := checkOwnKey(spec.AccessKey, spec.SecretKey); err != nil {
+	if err := cmp.Or(Limits{MaxBytes: spec.MaxBytes, MaxRate: spec.MaxRate}.check(), checkOwnKey(spec.AccessKey, spec.SecretKey)); err != nil {
 		return err
 	}
 	if spec.AccessKey == "" {

@@ -16,7 +16,8 @@ import (
 	"sluice/modules/platform/postgres"
 )
 
-const maxUsersPerTenant = 1000
+// MaxUsers is how many a tenant may have.
+const MaxUsers = 1000
 
 // User is a person who logs in with a password.
 type User struct {
@@ -78,8 +79,8 @@ func (s *Service) AddUser(ctx context.Context, caller *Caller, spec NewUser) (*U
 		switch {
 		case err != nil:
 			return err
-		case count >= maxUsersPerTenant:
-			return fault.Translated(fault.Conflict, "too_many_users", i18n.T("Пользователей может быть не больше %d; сначала удалите одного.", "A tenant may have %d users; delete one first.").With(maxUsersPerTenant))
+		case count >= MaxUsers:
+			return fault.Translated(fault.Conflict, "too_many_users", i18n.T("Пользователей может быть не больше %d; сначала удалите одного.", "A tenant may have %d users; delete one first.").With(MaxUsers))
 		case count == 0 && !roles.Has(RoleReadOnly):
 			roles = caller.Roles
 		}

@@ -70,9 +70,15 @@ type Post struct {
 // IngestTx queues posts as part of tx. It returns each one's id, or "" for
 // one that was skipped: it has no text or dialog, or is waiting already.
 func (s *Service) IngestTx(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, posts []Post) (ids []string, err error) {
-	cleaned := make([]Post, len(posts))
+	cleaned, bytes := make([]Post, len(posts)), 0
 	for i, post := range posts {
 		if cleaned[i], err = s.cleanPost(ctx, post); err != nil {
+			return nil, err
+		}
+		bytes += len(cleaned[i].Text)
+	}
+	if bytes > 0 {
+		if err := s.config.Limits.AdmitData(ctx, tx, scope.ID(), bytes); err != nil {
 			return nil, err
 		}
 	}

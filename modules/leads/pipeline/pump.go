@@ -70,7 +70,11 @@ func (s *Service) Tick(ctx context.Context, scope *postgres.Scope) (report TickR
 	if err != nil {
 		return report, err
 	}
-	if report.Storage, _, err = s.expire(ctx, scope, dbutil.BulkTimeout); err != nil {
+	rest, err := s.config.Limits.ExpiryRest(ctx, scope.ID())
+	if err == nil && rest == 0 {
+		report.Storage, _, err = s.expire(ctx, scope, dbutil.BulkTimeout)
+	}
+	if err != nil {
 		return report, err
 	}
 	for until := time.Now().Add(tickLeaseWait); ; time.Sleep(leasePoll) {
@@ -99,6 +103,9 @@ func (s *Service) schedulePump(ctx context.Context, tx *postgres.Tx, scope *post
 
 // pump is the background job. It runs once more after emptying the queue, and only then goes idle.
 func (s *Service) pump(ctx context.Context, scope *postgres.Scope) (again time.Duration, err error) {
+	if s.config.Limits.DiskFull() { // a card takes several times the room of its post
+		return s.config.PumpInterval, nil
+	}
 	waiting, err := dbutil.Value(ctx, scope.Read, func(ctx context.Context, conn postgres.Conn) (bool, error) {
 		return db.New(conn).QueueItemAny(ctx)
 	})

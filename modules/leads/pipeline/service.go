@@ -21,6 +21,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"sluice/modules/accounts/limits"
 	"sluice/modules/leads/classify"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/rates"
@@ -43,6 +44,7 @@ type Config struct {
 	Rates    rates.Source
 	Cleaner  *ingress.Cleaner
 	Logger   *slog.Logger
+	Limits   *limits.Service       // may be nil
 	Tracer   *telemetry.Tracer     // may be nil
 	Metrics  prometheus.Registerer // may be nil
 

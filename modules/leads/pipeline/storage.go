@@ -61,6 +61,9 @@ func (s *Service) storageTick(ctx context.Context, scope *postgres.Scope) (time.
 
 // tidy returns how soon it has more to do.
 func (s *Service) tidy(ctx context.Context, scope *postgres.Scope) (time.Duration, error) {
+	if rest, err := s.config.Limits.ExpiryRest(ctx, scope.ID()); err != nil || rest > 0 {
+		return rest, err
+	}
 	_, finished, err := s.expire(ctx, scope, jobs.TimeSlice)
 	if err != nil || !finished {
 		return 0, err

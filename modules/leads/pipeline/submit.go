@@ -46,6 +46,9 @@ func (s *Service) Submit(ctx context.Context, scope *postgres.Scope, post Post) 
 	if post, err = s.cleanPost(ctx, post); err != nil {
 		return "", counts, err
 	}
+	if err := s.config.Limits.AdmitData(ctx, nil, scope.ID(), len(post.Text)); err != nil {
+		return "", counts, err
+	}
 	batch, place := s.intake.join(scope, post)
 	if place == 0 { // the first to join commits for all, even if its own caller has left
 		s.commitSubmissions(context.WithoutCancel(ctx), scope, batch)

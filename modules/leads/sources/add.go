@@ -179,7 +179,7 @@ func (s *Service) store(ctx context.Context, tx *postgres.Tx, scope *postgres.Sc
 		if err != nil {
 			return nil, err
 		}
-		additions[i].Source = new(sourceOf(ctx, row))
+		additions[i].Source = new(sourceOf(ctx, scope, row))
 	}
 	return additions, nil
 }
@@ -206,6 +206,9 @@ func allRefused(candidates []*candidate) error {
 func failureOf(err error) *fetch.Error {
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
 		return failure
+	}
+	if refusal := fault.From(err); refusal.Kind == fault.Forbidden { // a limit of the tenant's
+		return &fetch.Error{Code: refusal.Code, Message: refusal.Text()}
 	}
 	return &fetch.Error{Code: "internal", Message: i18n.T("Внутренняя ошибка; подробности в журнале сервера", "Internal error; the server's log says more")}
 }

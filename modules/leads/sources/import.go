@@ -81,7 +81,7 @@ func (im *Importer) Import(ctx context.Context, scope *postgres.Scope, file File
 	}
 	run := &importRun{Importer: im, scope: scope, file: file, id: dbutil.NewID(importPrefix), flushedAt: time.Now()}
 	if !file.KeepOld {
-		run.horizon = archiveHorizon(current)
+		run.horizon = archiveHorizon(scope, current)
 	}
 	if err := beginImport(ctx, scope, run.id, im.cleaner.String(ingress.Cut(file.Name, maxNameLength)), file.Size); err != nil {
 		return ImportReport{}, err
@@ -222,10 +222,10 @@ func (r *importRun) flush(ctx context.Context) error {
 	return r.storeErr
 }
 
-// explain adds to a fault of a file which one it is, and what was kept before it.
+// explain adds to a fault of a file, or a limit that it met, which one it is, and what was kept before it.
 func (r *importRun) explain(err error, isKept bool) error {
 	cause := fault.From(err)
-	if cause.Kind != fault.Invalid || r.storeErr != nil {
+	if cause.Kind != fault.Forbidden && (cause.Kind != fault.Invalid || r.storeErr != nil) {
 		return err
 	}
 	text := cause.Text()
@@ -236,7 +236,7 @@ func (r *importRun) explain(err error, isKept bool) error {
 		text = i18n.T("%s. Всё, что было до этого, сохранено: прочитано %d, в очереди %d", "%s. All before that is kept: %d read, %d queued").
 			With(text, r.committed.Read, r.committed.Queued)
 	}
-	return fault.Translated(fault.Invalid, cause.Code, text)
+	return fault.Translated(cause.Kind, cause.Code, text)
 }
 
 func (r *importRun) passedOver(ctx context.Context) string {

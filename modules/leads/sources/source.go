@@ -80,7 +80,7 @@ type Failure struct {
 	Detail string   `json:"detail"`
 }
 
-func sourceOf(ctx context.Context, row db.TenantSource) Source {
+func sourceOf(ctx context.Context, scope *postgres.Scope, row db.TenantSource) Source {
 	source := Source{
 		ID: row.Id, Kind: row.Kind, Name: cmp.Or(row.Name, row.Title, row.Address), Address: row.Address, Hue: markup.Hue(dialogOf(row)),
 		Enabled: row.Enabled, IntervalSeconds: row.IntervalSeconds, LastSuccessAt: dbutil.UnixMilli(row.LastSuccessAt),
@@ -96,7 +96,7 @@ func sourceOf(ctx context.Context, row db.TenantSource) Source {
 	}
 	if row.Enabled && row.Kind != KindQueue {
 		source.NextPollAt = dbutil.UnixMilli(row.NextPollAt)
-		source.Polling = row.LeasedUntil != nil || row.NextPollAt != nil && time.Until(*row.NextPollAt) < time.Second/10
+		source.Polling = row.LeasedUntil != nil || row.NextPollAt != nil && row.NextPollAt.Sub(scope.Now()) < time.Second/10
 	}
 	switch {
 	case !row.Enabled:
@@ -127,7 +127,7 @@ func (s *Service) List(ctx context.Context, scope *postgres.Scope) (list []Sourc
 	err = scope.Read(ctx, func(ctx context.Context, conn postgres.Conn) error {
 		rows, err := db.New(conn).SourceList(ctx)
 		for _, row := range rows {
-			list = append(list, sourceOf(ctx, db.TenantSource(row)))
+			list = append(list, sourceOf(ctx, scope, db.TenantSource(row)))
 		}
 		return err
 	})
@@ -137,7 +137,7 @@ func (s *Service) List(ctx context.Context, scope *postgres.Scope) (list []Sourc
 // Get returns one source.
 func (s *Service) Get(ctx context.Context, scope *postgres.Scope, id string) (Source, error) {
 	row, err := getRow(ctx, scope, id)
-	return sourceOf(ctx, row), err
+	return sourceOf(ctx, scope, row), err
 }
 
 func getRow(ctx context.Context, scope *postgres.Scope, id string) (db.TenantSource, error) {
@@ -218,7 +218,7 @@ func (s *Service) apply(ctx context.Context, scope *postgres.Scope, params db.So
 			return dbutil.OrAbsent(err, errNotFound)
 		}
 		job := jobSchedule
-		if source = sourceOf(ctx, row); row.Kind == KindQueue {
+		if source = sourceOf(ctx, scope, row); row.Kind == KindQueue {
 			job = jobQueues
 		} else if row.Kind == KindDialog {
 			job = JobDialogs

@@ -9,6 +9,7 @@ import (
 	"sluice/modules/leads/settings"
 	"sluice/modules/leads/sources/internal/feed"
 	"sluice/modules/leads/sources/internal/telegram"
+	"sluice/modules/platform/postgres"
 )
 
 // step is what one call to a source gave.
@@ -60,9 +61,9 @@ func (p *poller) stepFeed(ctx context.Context, address string, cursor feed.Curso
 }
 
 // archiveHorizon is the time before which a post is stale: the zero one if none ever is.
-func archiveHorizon(current settings.Settings) time.Time {
+func archiveHorizon(scope *postgres.Scope, current settings.Settings) time.Time {
 	if !current.AutoArchive {
 		return time.Time{}
 	}
-	return time.Now().Add(-time.Duration(current.ArchiveAfterDays) * 24 * time.Hour)
+	return scope.Now().Add(-time.Duration(current.ArchiveAfterDays) * 24 * time.Hour)
 }

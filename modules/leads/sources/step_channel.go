@@ -22,7 +22,7 @@ func (p *poller) stepChannel(ctx context.Context, handle string, cursor telegram
 		}
 		return step{}, err
 	}
-	posts, edits, next := cursor.Advance(page, archiveHorizon(current))
+	posts, edits, next := cursor.Advance(page, archiveHorizon(p.scope, current))
 	for _, edit := range edits {
 		waiting, err := p.isWaiting(ctx, edit)
 		switch {

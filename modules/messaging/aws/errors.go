@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"sluice/modules/accounts/identity"
 	"sluice/modules/messaging/aws/internal/sigv4"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/operation"
@@ -59,6 +60,7 @@ var errorShapes = map[string]ErrorShape{
 	"ReceiptHandleIsInvalid":    PlainShape("ReceiptHandleIsInvalid", http.StatusNotFound),
 	"ResourceNotFoundException": PlainShape("ResourceNotFoundException", http.StatusNotFound),
 
+	identity.CodeSuspended: {"AccessDeniedException", "AccessDenied", http.StatusForbidden},
 	operation.CodeConflict: PlainShape(operation.CodeConflict, http.StatusConflict),
 
 	codeBatchTooLong:       legacyShape(codeBatchTooLong, http.StatusBadRequest),

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"sluice/modules/accounts/identity"
+	"sluice/modules/accounts/limits"
 	"sluice/modules/messaging/aws/internal/sigv4"
 	"sluice/modules/platform/httpserver"
 	"sluice/modules/platform/operation"
@@ -38,6 +39,10 @@ type Keys interface {
 // Config holds a handler's collaborators.
 type Config struct {
 	Keys Keys
+	// Limits refuses a tenant that is suspended or too fast.
+	Limits *limits.Service
+	// DatabaseTime is the time by PostgreSQL's clock.
+	DatabaseTime func() time.Time
 	// Operations keeps the answers to calls with an operation id.
 	Operations *operation.Store
 	// PublicURL, which has no trailing slash, is the base of the URLs in answers. It may be empty.
@@ -89,6 +94,11 @@ func (h *Handler) authenticate(ctx context.Context, c *Call) error {
 		return h.admitAnyone(ctx, c, anyone)
 	}
 	signature, err := sigv4.Parse(c.Request, time.Now())
+	if err != nil { // when the two clocks differ, either may be the one that is wrong
+		if second, failure := sigv4.Parse(c.Request, h.config.DatabaseTime()); failure == nil {
+			signature, err = second, nil
+		}
+	}
 	if errors.Is(err, sigv4.ErrUnsigned) && isBareGet(c.Request) {
 		return errNoAction
 	} else if err != nil {
@@ -113,7 +123,7 @@ func (h *Handler) authenticate(ctx context.Context, c *Call) error {
 	h.config.Keys.KeyUsed(key)
 	c.Caller, c.SignedRegion = key.Caller(), signature.Region
 	c.Caller.Peer = httpserver.PeerOf(c.Request, h.config.TrustedProxies)
-	return nil
+	return h.config.Limits.AdmitRequest(key.Tenant)
 }
 
 func notOffered(service string) error {

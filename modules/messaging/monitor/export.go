@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"sluice/modules/accounts/identity"
+	"sluice/modules/accounts/transfer"
 	"sluice/modules/messaging/queue"
+	"sluice/modules/platform/notify"
 )
 
 // Exported is what a tenant's export holds of one queue's watching. It has no token or signing secret.
@@ -45,4 +47,18 @@ func (s *Service) Export(ctx context.Context, tenant *identity.Tenant, emit func
 		}
 	}
 	return nil
+}
+
+// Transfer brings the queues' history along, and the alarms without their secrets.
+func (s *Service) Transfer() transfer.Part {
+	return transfer.Part{Rules: []transfer.Rule{
+		{Table: "control.queue_history"}, {Table: "control.queue_totals"},
+		transfer.AddressRule("Alarms", s.config.Keyring, binding, func(im *transfer.Import, row transfer.Row, _ notify.Address) {
+			if row.Text("Kind") == notify.Telegram {
+				im.Note("Alarms to Telegram have no bot's token, and cannot send: add them again.")
+			} else {
+				im.Note("Alarms to webhooks sign with new secrets: add them again if the receiver checks signatures.")
+			}
+		}),
+	}}
 }

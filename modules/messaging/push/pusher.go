@@ -81,13 +81,20 @@ func (p *pusher) hold(ctx context.Context) error {
 }
 
 func (p *pusher) run(ctx context.Context) error {
-	var reported time.Time
+	var (
+		reported time.Time
+		taken    int
+	)
 	for active := time.Now(); ctx.Err() == nil && time.Since(active) < linger; {
 		if time.Since(reported) >= pollTime {
 			if err := p.scope.Write(ctx, p.report); err != nil {
 				return err
 			}
 			reported = time.Now()
+		}
+		allowed, err := p.service.config.Limits.PacePushes(ctx, p.scope.ID(), taken)
+		if taken = 0; err != nil {
+			return err
 		}
 		consumer, err := p.service.config.Queues.Consumer(ctx, p.scope, p.queue)
 		if err != nil || !isPushed(consumer) && p.calls.Load() == 0 {
@@ -96,8 +103,7 @@ func (p *pusher) run(ctx context.Context) error {
 		concurrency, _ := strconv.Atoi(consumer.Tag(queue.TagPushConcurrency))
 		free := cmp.Or(max(0, min(concurrency, queue.MaxPushConcurrency)), defaultConcurrency) - int(p.calls.Load())
 		if free > 0 && isPushed(consumer) {
-			taken, err := p.take(ctx, consumer, min(free, maxPerReceive))
-			if err != nil {
+			if taken, err = p.take(ctx, consumer, min(free, maxPerReceive, allowed)); err != nil {
 				return err
 			} else if taken == 0 && p.calls.Load() == 0 {
 				continue

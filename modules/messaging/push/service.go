@@ -12,10 +12,13 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	"sluice/modules/accounts/billing"
+	"sluice/modules/accounts/identity"
+	"sluice/modules/accounts/limits"
 	"sluice/modules/messaging/push/internal/db"
 	"sluice/modules/messaging/queue"
 	"sluice/modules/platform/dbutil"
@@ -40,6 +43,7 @@ type Config struct {
 	Keyring *secrets.Keyring
 	Guard   *outbound.Guard
 	Meter   *billing.Meter
+	Limits  *limits.Service
 	Logger  *slog.Logger
 }
 
@@ -102,7 +106,8 @@ func (s *Service) startDue(ctx context.Context, scope *postgres.Scope) (time.Dur
 
 func (s *Service) push(scope *postgres.Scope, id queue.Identity) {
 	err := newPusher(s, scope, id).hold(s.taking)
-	if err != nil && s.taking.Err() == nil && !errors.Is(err, jobs.ErrLeaseNotHeld) && !errors.Is(err, queue.ErrNoQueue) && !postgres.IsSchemaGone(err) {
+	expected := slices.ContainsFunc([]error{jobs.ErrLeaseNotHeld, queue.ErrNoQueue, identity.ErrSuspended}, func(usual error) bool { return errors.Is(err, usual) })
+	if err != nil && s.taking.Err() == nil && !expected && !postgres.IsSchemaGone(err) {
 		s.config.Logger.Warn("a queue's push has stopped, and will start again", "tenant", scope.ID(), "error", err)
 	}
 }

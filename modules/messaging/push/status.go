@@ -7,6 +7,7 @@ import (
 
 	"sluice/modules/accounts/audit"
 	"sluice/modules/accounts/identity"
+	"sluice/modules/accounts/transfer"
 	"sluice/modules/messaging/push/internal/db"
 	"sluice/modules/messaging/queue"
 	"sluice/modules/platform/dbutil"
@@ -60,4 +61,12 @@ func (s *Service) NewSecret(ctx context.Context, c *identity.Caller, ref queue.R
 
 func (s *Service) secret(scope *postgres.Scope, row db.TenantPush) string {
 	return notify.SecretOf(s.config.Keyring.Derive(fmt.Sprintf("push %s %d %d", scope.ID(), row.QueueId, row.SecretVersion)))
+}
+
+// Transfer says that the signing secrets, which are derived from the tenant's id, do not travel.
+func Transfer() transfer.Part {
+	return transfer.Part{Rules: []transfer.Rule{{Table: "Pushes", Import: func(im *transfer.Import, _ transfer.Row) error {
+		im.Note("Pushed queues sign with new secrets, which their pages show.")
+		return nil
+	}}}}
 }

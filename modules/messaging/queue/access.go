@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"sluice/modules/accounts/identity"
 	"sluice/modules/messaging/policy"
@@ -100,7 +99,7 @@ func (r *rights) checkPolicy(act Action, q *queue) error {
 	}
 	decision := q.policy.Evaluate(&policy.Request{
 		Account: r.Account, Principal: r.ARN, Action: act.name, Resource: q.arn, SourceARN: r.SourceARN,
-		Address: r.Peer.Address, Secure: r.Peer.Secure, Time: time.Now(),
+		Address: r.Peer.Address, Secure: r.Peer.Secure, Time: q.Scope.Now(),
 	})
 	switch {
 	case decision.DeniedBy != "":
@@ -137,7 +136,7 @@ func (s *Service) Owner(ctx context.Context, c *identity.Caller, ref Ref) (*iden
 	}
 	switch {
 	case err == nil && q.policy.Names(c.Tenant.AccountID, c.ARN()):
-		return owner, nil
+		return owner, owner.Active()
 	case err == nil, fault.Is(err, fault.NotFound), postgres.IsSchemaGone(err):
 		return nil, ErrNoQueue // and not one that names the owner's regions
 	}

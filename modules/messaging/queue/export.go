@@ -42,6 +42,12 @@ type ExportedMessage struct {
 	DeadLetterSource string              `json:"dead_letter_source_arn,omitempty"`
 	TraceHeader      string              `json:"trace_header,omitempty"`
 	Lineage          map[string]string   `json:"lineage,omitempty"`
+
+	// The rest is for an import. GraceSeconds are those of a long delay or a suspension, by which the retention starts after SentAt.
+	Seq             int64      `json:"seq,omitempty"`
+	FirstReceivedAt *time.Time `json:"first_received_at,omitempty"`
+	ReceivedAt      *time.Time `json:"received_at,omitempty"`
+	GraceSeconds    int64      `json:"grace_seconds,omitempty"`
 }
 
 // ExportedAttribute is a message attribute in an export.
@@ -56,7 +62,7 @@ type ExportedAttribute struct {
 // the order sent. It reads a page at a time, and holds no transaction in between.
 func (s *Service) Export(ctx context.Context, t *identity.Tenant) iter.Seq2[Exported, error] {
 	return func(yield func(Exported, error) bool) {
-		e := exporter{service: s, scope: t.Scope, emit: func(record Exported) bool { return yield(record, nil) }}
+		e := exporter{service: s, scope: t.Scope, suspended: t.Scope.Now().Sub(t.Now()), emit: func(record Exported) bool { return yield(record, nil) }}
 		if err := e.run(ctx); err != nil {
 			yield(Exported{}, err)
 		}
@@ -66,7 +72,9 @@ func (s *Service) Export(ctx context.Context, t *identity.Tenant) iter.Seq2[Expo
 type exporter struct {
 	service *Service
 	scope   *postgres.Scope
-	emit    func(Exported) bool
+	// suspended is how long the tenant has been, which does not count towards expiry.
+	suspended time.Duration
+	emit      func(Exported) bool
 }
 
 func (e exporter) run(ctx context.Context) error {
@@ -87,7 +95,7 @@ func (e exporter) run(ctx context.Context) error {
 		if !e.emit(Exported{Queue: &ExportedQueue{Name: q.Name, Region: q.Region, Attributes: q.shownAttributes(), Tags: q.allTags}}) {
 			return nil
 		}
-		owners[q.ID] = messageOwner{Ref: q.Ref, purgedSeq: q.row.PurgedSeq, retention: float64(q.Retention)}
+		owners[q.ID] = messageOwner{Ref: q.Ref, purgedSeq: q.row.PurgedSeq, retention: float64(q.Retention) + e.suspended.Seconds()}
 	}
 	return e.messages(ctx, page, owners)
 }
@@ -126,6 +134,7 @@ func (e exporter) messages(ctx context.Context, page db.MessageListAfterParams, 
 				Queue: owner.Name, Region: owner.Region, ID: message.ID, Body: message.Body, SentAt: message.SentAt, VisibleAt: row.VisibleAt,
 				ReceiveCount: message.ReceiveCount, GroupID: message.GroupID, DeduplicationID: message.DeduplicationID,
 				DeadLetterSource: message.DeadLetterSource, TraceHeader: message.TraceHeader, Lineage: message.Lineage.Values(),
+				Seq: row.Seq, FirstReceivedAt: row.FirstReceivedAt, ReceivedAt: row.ReceivedAt, GraceSeconds: int64(row.SentAt.Sub(message.SentAt).Seconds()),
 			}
 			for _, attribute := range message.Attributes {
 				record.Attributes = append(record.Attributes, ExportedAttribute(attribute))

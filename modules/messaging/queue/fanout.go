@@ -125,6 +125,9 @@ type FanOut struct {
 
 // FanOut returns once the copies are committed. A copy that its queue refuses fails them all, with an error that names the queue.
 func (s *Service) FanOut(ctx context.Context, f FanOut) error {
+	if err := s.admitCopies(ctx, f); err != nil {
+		return err
+	}
 	apart := f.Prepare != nil || len(f.Copies) == 0 || len(f.Copies) > maxSharedCopies || f.Bytes > maxSharedBytes ||
 		slices.ContainsFunc(f.Copies, func(c Copy) bool { return c.To.FIFO() || c.To.Owner() != f.From.ID })
 	if apart {
@@ -159,6 +162,24 @@ func (s *Service) FanOut(ctx context.Context, f FanOut) error {
 		if s.count(c.To.queue, Counts{Sent: 1}); c.To.queue != lane {
 			s.engine.Notify(&c.To.queue.Queue)
 		}
+	}
+	return nil
+}
+
+// admitCopies asks each tenant that would store some.
+func (s *Service) admitCopies(ctx context.Context, f FanOut) error {
+	for rest := f.Copies; len(rest) > 0; {
+		owner, count := rest[0].To.Owner(), 1
+		for count < len(rest) && rest[count].To.Owner() == owner {
+			count++
+		}
+		err := s.limits.AdmitData(ctx, nil, owner, f.Bytes/len(f.Copies)*count)
+		if fault.Is(err, fault.Forbidden) && owner != f.From.ID { // its limit is its own business
+			return fault.New(fault.Forbidden, CodeOverLimit, "The account that owns the subscribed queue %s takes no more messages, so no queue has got this one.", rest[0].To.queue.Name)
+		} else if err != nil {
+			return err
+		}
+		rest = rest[count:]
 	}
 	return nil
 }

@@ -254,7 +254,7 @@ func TestQueuesAndTenantsShareACommitAndFailAlone(t *testing.T) {
 	var tenants []*node
 	for range 3 {
 		other, scope := *n, pgtest.NewScope(t, n.db)
-		other.tenant = &identity.Tenant{ID: scope.ID(), AccountID: account, MaxQueues: 10, Scope: scope}
+		other.tenant = &identity.Tenant{ID: scope.ID(), AccountID: account, Scope: scope}
 		other.create("a", attrManagedSSE, "false")
 		other.create("b")
 		tenants = append(tenants, &other)

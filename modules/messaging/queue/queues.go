@@ -121,7 +121,7 @@ func (s *Service) checkRoom(ctx context.Context, tx *postgres.Tx, t *identity.Te
 	if err != nil {
 		return err
 	}
-	if count >= int64(t.MaxQueues) {
+	if t.MaxQueues > 0 && count >= int64(t.MaxQueues) {
 		return fault.New(fault.Forbidden, CodeOverLimit, "This account has reached its quota of %d queues.", t.MaxQueues)
 	}
 	return nil

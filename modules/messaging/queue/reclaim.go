@@ -38,6 +38,11 @@ func (s *Service) reclaim(ctx context.Context, scope *postgres.Scope) (time.Dura
 	return again, nil
 }
 
+// PostponeExpiryTx gives a tenant's messages back the time for which it was suspended. They keep their times of sending.
+func (s *Service) PostponeExpiryTx(ctx context.Context, tx *postgres.Tx, _ *postgres.Scope, away time.Duration) error {
+	return db.New(tx).MessagePostponeExpiry(ctx, int64(math.Ceil(away.Seconds())))
+}
+
 func (s *Service) reclaimQueues(ctx context.Context, scope *postgres.Scope, until time.Time) (time.Duration, error) {
 	again := jobs.Never
 	for q, err := range allQueues(ctx, scope) {

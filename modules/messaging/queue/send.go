@@ -108,6 +108,13 @@ func (s *Service) store(ctx context.Context, q *queue, messages []*engine.Messag
 	if len(messages) == 0 {
 		return errNoEffect
 	}
+	bytes := 0
+	for _, m := range messages {
+		bytes += len(m.Body) + len(m.Attributes)
+	}
+	if err := s.limits.AdmitData(ctx, nil, q.Scope.ID(), bytes); err != nil {
+		return err
+	}
 	if becomesGrouped(q, messages) {
 		if err := q.Owner.MarkGrouped(ctx); err != nil {
 			return err

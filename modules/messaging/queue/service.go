@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"sluice/modules/accounts/limits"
 	"sluice/modules/messaging/queue/internal/engine"
 	"sluice/modules/platform/cache"
 	"sluice/modules/platform/dbutil"
@@ -33,6 +34,8 @@ type Config struct {
 	Schemas    Schemas
 	Accounts   Accounts
 	Logger     *slog.Logger
+	// Limits admits new messages.
+	Limits *limits.Service
 	// Guard decides which addresses a push target may name.
 	Guard *outbound.Guard
 
@@ -54,6 +57,7 @@ type Service struct {
 	// OnActivity is told, after the commit, of whatever changes a queue's messages. It must not block. Set it before the service is used.
 	OnActivity func(tenantID uuid.UUID, queueID int64, counts Counts)
 
+	limits     *limits.Service
 	guard      *outbound.Guard
 	noCooldown bool
 	reserve    func(ctx context.Context, bytes int) error
@@ -77,6 +81,7 @@ func New(config Config) *Service {
 	}
 	s := &Service{
 		OnActivity: func(uuid.UUID, int64, Counts) {},
+		limits:     config.Limits,
 		guard:      config.Guard,
 		reserve:    config.Reserve,
 		noCooldown: config.NoCooldown,

@@ -51,7 +51,7 @@ func newNodeOn(t *testing.T, url string, db *postgres.DB) *node {
 	t.Helper()
 	scope := pgtest.NewScope(t, db)
 	n := &node{t: t, ctx: t.Context(), url: url, db: db,
-		tenant: &identity.Tenant{ID: scope.ID(), AccountID: account, MaxQueues: 1000, Scope: scope}}
+		tenant: &identity.Tenant{ID: scope.ID(), AccountID: account, Scope: scope}}
 	n.restart()
 	t.Cleanup(func() { n.Close() })
 	return n

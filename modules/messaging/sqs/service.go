@@ -7,12 +7,12 @@
 package sqs
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/google/uuid"
 
 	"sluice/modules/accounts/identity"
+	"sluice/modules/accounts/limits"
 	"sluice/modules/messaging/aws"
 	"sluice/modules/messaging/queue"
 	"sluice/modules/platform/fault"
@@ -28,6 +28,7 @@ type Usage interface {
 type Config struct {
 	Queues *queue.Service
 	Usage  Usage
+	Limits *limits.Service
 }
 
 // New returns the service for an [aws.Handler].
@@ -70,8 +71,14 @@ func (c *call) admit(ctx context.Context) error {
 		return err
 	}
 	owner, err := c.Queues.Owner(ctx, c.Caller, c.queue)
-	c.owner = cmp.Or(owner, c.owner)
-	return err
+	if err != nil || owner.ID == c.owner.ID {
+		return err
+	}
+	if err := c.Limits.AdmitRequest(owner); err != nil { // or a second account would be a way round the owner's rate
+		return err
+	}
+	c.owner = owner
+	return nil
 }
 
 // Run and the next two implement [aws.Work].

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"strings"
-	"time"
 
 	"sluice/modules/accounts/audit"
 	"sluice/modules/accounts/identity"
@@ -60,7 +59,7 @@ func (t *topic) checkPolicy(c *identity.Caller, act action) error {
 		return nil
 	}
 	decision := t.policy.Evaluate(&policy.Request{
-		Account: c.Tenant.AccountID, Principal: c.ARN(), Action: act.name, Resource: t.row.Arn, Address: c.Peer.Address, Secure: c.Peer.Secure, Time: time.Now(),
+		Account: c.Tenant.AccountID, Principal: c.ARN(), Action: act.name, Resource: t.row.Arn, Address: c.Peer.Address, Secure: c.Peer.Secure, Time: c.Tenant.Scope.Now(),
 	})
 	if decision.DeniedBy == "" {
 		return nil

@@ -3,10 +3,12 @@ package topic
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"sluice/modules/accounts/identity"
+	"sluice/modules/accounts/transfer"
 	"sluice/modules/platform/postgres"
 )
 
@@ -47,4 +49,14 @@ func (s *Service) Export(ctx context.Context, tenant *identity.Tenant, emit func
 		}
 		return emit(record)
 	})
+}
+
+// Transfer refuses a topic whose ARN is another account's. Its subscriptions may well name such queues.
+func Transfer() transfer.Part {
+	return transfer.Part{Rules: []transfer.Rule{{Table: "Topics", Import: func(im *transfer.Import, row transfer.Row) error {
+		if !strings.HasSuffix(row.Text("Arn"), ":"+im.Tenant.AccountID+":"+row.Text("Name")) {
+			return transfer.Invalid("the ARN %.300q is not that of a topic in the account %s", row.Text("Arn"), im.Tenant.AccountID)
+		}
+		return nil
+	}}}}
 }

@@ -31,6 +31,8 @@ type Config struct {
 	PoolSize int
 	// PostgresBin is the folder of initdb and postgres. Empty means search.
 	PostgresBin string
+	// DiskMarginMB is what the embedded database keeps free. 0 leaves it to the size of the disk.
+	DiskMarginMB int
 	// DataDir holds the embedded database and the generated master key. It is
 	// absolute, and may not exist yet.
 	DataDir string
@@ -69,6 +71,8 @@ type Config struct {
 	JWTTrustEmail bool
 	// TokenValidators vouch for outside JWTs, and are asked in order.
 	TokenValidators []string
+	// SignupMaxMB and SignupMaxRate are the limits of a tenant that an outside login creates. 0 is none.
+	SignupMaxMB, SignupMaxRate int
 	// OutboundAllow lists the private networks that tenants' URLs may reach.
 	OutboundAllow []netip.Prefix
 	// OutboundProxy, if set, carries the calls to tenants' URLs.

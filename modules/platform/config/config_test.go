@@ -27,7 +27,7 @@ func TestDefaults(t *testing.T) {
 	t.Parallel()
 	config, err := FromMap(map[string]string{"XDG_DATA_HOME": "/data", "SLUICE_ADDR": ""})
 	require.NoError(t, err)
-	assert.Equal(t, &Config{DataDir: "/data/sluice", MaxConnections: 20000, BufferMB: 128, Addr: "127.0.0.1:9324", PumpInterval: 2 * time.Second,
+	assert.Equal(t, &Config{DataDir: "/data/sluice", MaxConnections: 20000, BufferMB: 128, SignupMaxMB: 1024, SignupMaxRate: 500, Addr: "127.0.0.1:9324", PumpInterval: 2 * time.Second,
 		TelegramWebURL: "https://t.me", TelegramAPIURL: "https://api.telegram.org", Env: "production", LogLevel: slog.LevelInfo}, config)
 	assert.True(t, config.Embedded())
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -9,8 +10,20 @@ import (
 // WritePrivate replaces the file at path, all at once and durably, with one of mode 0600.
 func WritePrivate(path, content string) error { return writePrivate(path, content, os.Rename) }
 
-// writePrivate has place put a finished file at path, and makes that durable.
+// StreamPrivate is [WritePrivate] for content of any size. If write fails, the file stays as it was.
+func StreamPrivate(path string, write func(io.Writer) error) error {
+	return placePrivate(path, write, os.Rename)
+}
+
 func writePrivate(path, content string, place func(from, to string) error) error {
+	return placePrivate(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	}, place)
+}
+
+// placePrivate has place put a finished file at path, and makes that durable.
+func placePrivate(path string, write func(io.Writer) error, place func(from, to string) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -21,8 +34,7 @@ func writePrivate(path, content string, place func(from, to string) error) error
 	}
 	defer os.Remove(draft.Name())
 
-	_, err = draft.WriteString(content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	if err := place(draft.Name(), path); err != nil {

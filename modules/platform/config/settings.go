@@ -49,6 +49,10 @@ func settings(c *Config) []setting {
 			usage: "`folder` of initdb and postgres (default: searched for)",
 		},
 		{
+			name: "SLUICE_DISK_MARGIN_MB", parse: into(&c.DiskMarginMB, numberFrom(16, 1<<30)),
+			usage: "free `MiB` below which the embedded database refuses new data (default: a quarter of the disk, up to 512)",
+		},
+		{
 			name: "SLUICE_MASTER_KEY", secret: true, parse: into(&c.MasterKey, parseMasterKey),
 			usage: "32 bytes in `base64` that encrypt stored secrets (default: generated for the embedded database)",
 		},
@@ -127,6 +131,14 @@ func settings(c *Config) []setting {
 		{
 			name: "SLUICE_TOKEN_VALIDATORS", parse: into(&c.TokenValidators, listOf(parseHTTPURL)),
 			usage: "comma-separated `URLs` that vouch for outside JWTs",
+		},
+		{
+			name: "SLUICE_SIGNUP_MAX_MB", fallback: "1024", parse: into(&c.SignupMaxMB, numberFrom(0, 1<<30)),
+			usage: "`MiB` that a tenant created by an outside login may store; 0 is no limit",
+		},
+		{
+			name: "SLUICE_SIGNUP_MAX_RATE", fallback: "500", parse: into(&c.SignupMaxRate, numberFrom(0, 1_000_000)),
+			usage: "`requests` a second that such a tenant may make; 0 is no limit",
 		},
 		{
 			name: "SLUICE_OUTBOUND_ALLOW", parse: into(&c.OutboundAllow, listOf(parseNetwork)),

@@ -30,10 +30,15 @@ func Value[Conn, T any](
 	return value, err
 }
 
+// indexedReader is a tenant's scope, or that of the shared tables.
+type indexedReader interface {
+	ReadIndexed(ctx context.Context, fn func(context.Context, postgres.Conn) error) error
+}
+
 // EachPage emits rows until read returns fewer than size. read is given the last row
 // of the page before, at first the zero one. No connection is held during emit.
 func EachPage[Row any](
-	ctx context.Context, scope *postgres.Scope, size int, read func(context.Context, postgres.Conn, Row) ([]Row, error), emit func(Row) error,
+	ctx context.Context, scope indexedReader, size int, read func(context.Context, postgres.Conn, Row) ([]Row, error), emit func(Row) error,
 ) error {
 	for last := *new(Row); ; {
 		bounded, cancel := context.WithTimeout(ctx, BulkTimeout) // a rare word's page may take reading every row

@@ -1,18 +1,13 @@
 package httpserver
 
 import (
-	"context"
 	"net/http"
-	"time"
 )
 
 const (
 	pathLive    = "/healthz"
 	pathReady   = "/ready"
 	pathStartup = "/startup"
-
-	// pingTimeout makes a database that hangs count as one that is away.
-	pingTimeout = 2 * time.Second
 )
 
 func (s *Server) serveHealth(w http.ResponseWriter, r *http.Request) {
@@ -34,10 +29,5 @@ func (s *Server) healthProblem(r *http.Request) string {
 	case s.draining.Load():
 		return "draining"
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
-	defer cancel()
-	if s.routes.Ping(ctx) != nil {
-		return "database unreachable"
-	}
-	return ""
+	return s.routes.Problem()
 }

@@ -65,8 +65,8 @@ type Routes struct {
 	// SQS serves everything else.
 	SQS http.Handler
 
-	// Ping tells /ready whether the database can be reached.
-	Ping func(context.Context) error
+	// Problem tells /ready, in a few words, why the server cannot do its work, or "" if it can.
+	Problem func() string
 }
 
 // Server is a listening port.

@@ -2,7 +2,6 @@ package httpserver
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -53,7 +52,7 @@ func testRoutes(t *testing.T) Routes {
 			}
 			_, _ = io.WriteString(w, "sqs over "+r.Proto+" in trace "+telemetry.IDsFrom(r.Context()).TraceID)
 		}),
-		Ping: func(context.Context) error { return nil },
+		Problem: func() string { return "" },
 	}
 }
 
@@ -150,11 +149,11 @@ func TestHealthFollowsTheLifecycle(t *testing.T) {
 
 	var away atomic.Bool
 	routes := testRoutes(t)
-	routes.Ping = func(context.Context) error {
+	routes.Problem = func() string {
 		if away.Load() {
-			return errors.New("connection refused")
+			return "database unreachable"
 		}
-		return nil
+		return ""
 	}
 	server.Mount(routes)
 	assert.Equal(t, []int{200, 200, 200}, health())

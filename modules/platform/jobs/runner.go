@@ -21,6 +21,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
 
 	"sluice/modules/platform/internal/db"
 	"sluice/modules/platform/postgres"
@@ -75,6 +76,7 @@ func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
 		Schema:  postgres.RiverSchema,
 		Logger:  slog.New(warningsOnly{logger.Handler()}),
 		Workers: r.workers,
+		Hooks:   []rivertype.Hook{river.HookInsertBeginFunc(dueAtOnce)},
 		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 1}},
 		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(sweepInterval),
 			func() (river.JobArgs, *river.InsertOpts) { return sweepArgs{}, nil }, nil)},
@@ -90,6 +92,13 @@ func New(database *postgres.DB, logger *slog.Logger) (*Runner, error) {
 		return nil, fmt.Errorf("set up River: %w", err)
 	}
 	return r, nil
+}
+
+// dueAtOnce takes the node's clock out of a job. River stamps a job by that clock and fetches it by PostgreSQL's, so a
+// node that is ahead would insert jobs that outwait their leases. The hints say when work is due, and ids keep jobs in order.
+func dueAtOnce(_ context.Context, job *rivertype.JobInsertParams) error {
+	job.ScheduledAt = new(time.Unix(0, 0))
+	return nil
 }
 
 // Register names a job. Call it before [Runner.Start].
@@ -135,6 +144,13 @@ func (r *Runner) ScheduleTx(ctx context.Context, tx *postgres.Tx, tenantID uuid.
 	postgres.Discard(tx, db.New(tx).WorkHintAdd(ctx, []db.WorkHintAddParams{{TenantID: tenantID, Kind: kind, DelaySeconds: delay.Seconds()}}))
 	if delay <= 0 {
 		tx.AfterCommit(r.dispatchSoon)
+	}
+}
+
+// ScheduleAllTx has every kind of job look at a tenant, once tx commits.
+func (r *Runner) ScheduleAllTx(ctx context.Context, tx *postgres.Tx, tenantID uuid.UUID) {
+	for _, kind := range r.kinds {
+		r.ScheduleTx(ctx, tx, tenantID, kind, 0)
 	}
 }
 

@@ -20,6 +20,7 @@ const (
 	serializationFailure = "40001"
 	deadlockDetected     = "40P01"
 	undefinedTable       = "42P01"
+	diskFull             = "53100"
 	lockNotAvailable     = "55P03"
 )
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"math"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -40,7 +41,7 @@ type Version struct {
 // MigrateShared brings the schemas control and river up to date. Nodes that call it at once take turns.
 func (db *DB) MigrateShared(ctx context.Context) error {
 	return db.withSchemaLock(ctx, controlSchema, func(session *sql.DB) error {
-		if _, err := controlMigrations.apply(ctx, session, controlSchema); err != nil {
+		if _, err := controlMigrations.apply(ctx, session, controlSchema, math.MaxInt64); err != nil {
 			return err
 		}
 		if err := createSchema(ctx, session, RiverSchema); err != nil {
@@ -84,6 +85,9 @@ func (db *DB) SharedVersions(ctx context.Context) ([]Version, error) {
 	return []Version{control, river}, nil
 }
 
+// LatestControlVersion returns the version to which [DB.MigrateShared] brings the schema control.
+func LatestControlVersion() int64 { return controlMigrations.latest() }
+
 // LatestTenantVersion returns the version to which [DB.MigrateTenant] brings a schema.
 func LatestTenantVersion() int64 { return tenantMigrations.latest() }
 
@@ -91,16 +95,30 @@ func LatestTenantVersion() int64 { return tenantMigrations.latest() }
 func (db *DB) MigrateTenant(ctx context.Context, id uuid.UUID) (version int64, err error) {
 	schema := SchemaName(id)
 	err = db.withSchemaLock(ctx, schema, func(session *sql.DB) error {
-		version, err = tenantMigrations.apply(ctx, session, schema)
+		version, err = tenantMigrations.apply(ctx, session, schema, math.MaxInt64)
 		return err
 	})
 	return version, err
 }
 
-// DropTenant drops a tenant's schema, if it has one, as part of tx.
+// MigrateTenantTo creates a tenant's schema as an earlier version had it, for the rows of that time.
+func (db *DB) MigrateTenantTo(ctx context.Context, id uuid.UUID, version int64) error {
+	return db.withSchemaLock(ctx, SchemaName(id), func(session *sql.DB) error {
+		_, err := tenantMigrations.apply(ctx, session, SchemaName(id), version)
+		return err
+	})
+}
+
+// BackupLock names the advisory lock with which a backup keeps schemas from being dropped under it.
+const BackupLock = "sluice backup"
+
+// DropTenant drops a tenant's schema, if it has one, as part of tx. It gives way to
+// others' locks, which a dump holds for hours: try again while [IsBlocked].
 func (db *DB) DropTenant(ctx context.Context, tx *Tx, id uuid.UUID) error {
 	schema := SchemaName(id)
-	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, "sluice migrate "+schema); err != nil {
+	tx.Set(Settings{"lock_timeout": "250ms"})
+	if _, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0)), pg_advisory_xact_lock(hashtextextended($2, 0))`,
+		BackupLock, "sluice migrate "+schema); err != nil {
 		return err
 	}
 	if _, err := tx.Exec(ctx, `DROP SCHEMA IF EXISTS `+schema+` CASCADE`); err != nil {
@@ -146,7 +164,7 @@ func (db *DB) riverMigrator() (*rivermigrate.Migrator[pgx.Tx], error) {
 	return rivermigrate.New(riverpgxv5.New(db.direct), &rivermigrate.Config{Schema: RiverSchema, Logger: slog.New(slog.DiscardHandler)})
 }
 
-func (m migrationSet) apply(ctx context.Context, session *sql.DB, schema string) (int64, error) {
+func (m migrationSet) apply(ctx context.Context, session *sql.DB, schema string, upTo int64) (int64, error) {
 	if err := createSchema(ctx, session, schema); err != nil {
 		return 0, err
 	}
@@ -163,7 +181,7 @@ func (m migrationSet) apply(ctx context.Context, session *sql.DB, schema string)
 	if err != nil {
 		return 0, err
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if _, err := provider.UpTo(ctx, upTo); err != nil {
 		return 0, fmt.Errorf("migrate schema %s: %w", schema, err)
 	}
 	return provider.GetDBVersion(ctx)

@@ -47,7 +47,7 @@ type Config struct {
 	PoolSize int
 	// Logger defaults to slog's.
 	Logger *slog.Logger
-	// Metrics, if set, receives db_query_duration_seconds.
+	// Metrics, if set, receives db_query_duration_seconds and sluice_clock_skew_seconds.
 	Metrics prometheus.Registerer
 }
 
@@ -64,6 +64,7 @@ type DB struct {
 	watches   changeWatches
 	readTime  prometheus.Observer
 	writeTime prometheus.Observer
+	skew      atomic.Int64 // a time.Duration
 }
 
 // Open connects, and checks that the database is one that Sluice can use.
@@ -83,7 +84,9 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 		return nil, err
 	}
 	if config.Metrics != nil {
-		config.Metrics.MustRegister(durations)
+		config.Metrics.MustRegister(durations, prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "sluice_clock_skew_seconds", Help: "How far this node's clock is ahead of PostgreSQL's.",
+		}, func() float64 { return db.Skew().Seconds() }))
 	}
 	db.watches.byTenant = map[uuid.UUID][]*ChangeWatch{}
 	db.control = &Control{db.newAccess("")}
@@ -105,7 +108,13 @@ func (db *DB) connect(ctx context.Context, url, directURL string, size, sessions
 		}
 		db.sessions = append(db.sessions, s)
 	}
-	return checkServer(ctx, db.pool)
+	if err := checkDirect(ctx, &db.direct.Config().ConnConfig.Config); err != nil {
+		return err
+	}
+	if err := checkServer(ctx, db.pool); err != nil {
+		return err
+	}
+	return db.measureSkew(ctx)
 }
 
 // shrinkSoon closes the connections that a burst has opened, since each backend has cached what it met.
@@ -210,11 +219,6 @@ func (db *DB) Bus() *Bus { return db.bus }
 
 // Direct returns a small pool that bypasses any pooler. It is for River, health checks and [Scope.Committed].
 func (db *DB) Direct() *pgxpool.Pool { return db.direct }
-
-// Ping reports whether the database answers.
-func (db *DB) Ping(ctx context.Context) error {
-	return db.control.Read(ctx, func(ctx context.Context, conn Conn) error { return conn.conn.Ping(ctx) })
-}
 
 // Close sends the last notifications and closes every connection. It is safe to call twice.
 func (db *DB) Close() {

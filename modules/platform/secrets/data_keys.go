@@ -71,6 +71,13 @@ func unwrapDataKeys(ctx context.Context, tx *postgres.Tx, master MasterKeys) (ke
 	return keys, rotated, nil
 }
 
+// Opens reports whether either key is the one that a stored data key was wrapped with.
+func (m MasterKeys) Opens(wrapped []byte) bool {
+	_, current := unwrapWith(m.Current, wrapped)
+	_, previous := unwrapWith(m.Previous, wrapped)
+	return current == nil || previous == nil
+}
+
 func unwrapWith(masterKey, wrapped []byte) ([]byte, error) {
 	wrapper, err := newWrapper(masterKey)
 	if err != nil {

@@ -1,6 +1,6 @@
 -- name: TenantInsert :one
-INSERT INTO control.tenants (id, name, email, account_id, max_queues, schema_version)
-VALUES (@id, @name, @email, @account_id, @max_queues, @schema_version)
+INSERT INTO control.tenants (id, name, email, account_id, max_queues, max_bytes, max_rate, schema_version)
+VALUES (@id, @name, @email, @account_id, @max_queues, @max_bytes, @max_rate, @schema_version)
 RETURNING *;
 
 -- name: TenantGet :one
@@ -27,6 +27,11 @@ SELECT id FROM control.tenants WHERE schema_version < @latest ORDER BY id;
 
 -- name: TenantSetVersion :execrows
 UPDATE control.tenants SET schema_version = greatest(schema_version, @version::bigint) WHERE id = @id;
+
+-- name: TenantSetLimits :exec
+UPDATE control.tenants
+SET max_queues = @max_queues, max_bytes = @max_bytes, max_rate = @max_rate, suspended_at = @suspended_at, expiry_rests_until = @expiry_rests_until
+WHERE id = @id;
 
 -- name: TenantDelete :execrows
 DELETE FROM control.tenants WHERE id = @id;

@@ -30,3 +30,8 @@ RETURNING id, tenant_id, login;
 
 -- name: UserDelete :exec
 DELETE FROM control.users WHERE id = @id;
+
+-- name: UserRestore :execrows
+INSERT INTO control.users (id, tenant_id, login, password_hash, roles, created_at)
+VALUES (@id, @tenant_id, @login, @password_hash, @roles, @created_at)
+ON CONFLICT DO NOTHING;

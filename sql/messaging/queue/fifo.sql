@@ -180,3 +180,15 @@ WITH deleted AS (
 SELECT count(*)::int AS deleted, coalesce(max(due_at), statement_timestamp())::timestamptz AS reached,
     EXISTS (SELECT FROM tenant."Deduplications" WHERE "ExpiresAt" > statement_timestamp()) AS pending
 FROM deleted;
+
+-- GroupRestore gives imported messages their groups. A head that is available too early is corrected by the first receive.
+-- name: GroupRestore :exec
+WITH heads AS (
+    INSERT INTO tenant."GroupHeads" ("QueueId", "GroupId", "HeadSeq", "AvailableAt")
+    SELECT m."QueueId", m."GroupId", min(m."Seq"), min(m."VisibleAt") FROM tenant."Messages" m WHERE m."DedupId" IS NOT NULL GROUP BY 1, 2
+    RETURNING "QueueId" AS queue_id, "GroupId" AS group_id
+), locks AS (
+    INSERT INTO tenant."MessageGroups" ("QueueId", "GroupId") SELECT queue_id, group_id FROM heads
+)
+UPDATE tenant."Queues" SET "Grouped" = true
+WHERE "Id" IN (SELECT g."QueueId" FROM tenant."Messages" g WHERE g."GroupId" IS NOT NULL AND g."DedupId" IS NULL);

@@ -196,3 +196,14 @@ SELECT count(*)::int AS seen, (count(*) FILTER (WHERE dead))::int AS deleted,
     coalesce(extract(epoch FROM statement_timestamp() - min(sent_at) FILTER (WHERE NOT dead)), 0)::float8 AS oldest_age,
     ARRAY(SELECT DISTINCT group_id FROM deleted WHERE dedup_id IS NOT NULL)::text[] AS fifo_groups
 FROM seen;
+
+-- MessagePostponeExpiry gives every message so many more seconds, in the way that a long delay does.
+-- name: MessagePostponeExpiry :exec
+UPDATE tenant."Messages" m SET "SentAt" = moved.sent_at, "Lineage" = moved.lineage
+FROM (
+    SELECT o."Seq" AS seq, o."SentAt" + make_interval(secs => @seconds::bigint) AS sent_at,
+        (coalesce(o."Lineage", '{}')::jsonb
+            || jsonb_build_object('sluice:grace', (coalesce((o."Lineage"::jsonb ->> 'sluice:grace')::bigint, 0) + @seconds::bigint)::text))::text AS lineage
+    FROM tenant."Messages" o OFFSET 0
+) moved
+WHERE m."Seq" = moved.seq;

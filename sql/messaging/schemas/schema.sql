@@ -30,3 +30,15 @@ ORDER BY s."Id";
 DELETE FROM tenant."Schemas" s
 WHERE NOT EXISTS (SELECT FROM tenant."SchemaVersions" v WHERE v."SchemaId" = s."Id")
   AND s."Id" NOT IN (SELECT unnest(r."ReferenceIds") FROM tenant."Schemas" r);
+
+-- SchemaLinkAll finds every schema's references by their subjects and versions.
+-- name: SchemaLinkAll :many
+UPDATE tenant."Schemas" s SET "ReferenceIds" = ARRAY(
+    SELECT v."SchemaId" FROM generate_series(0, jsonb_array_length(s."References") - 1) place
+    JOIN tenant."SchemaVersions" v ON v."Subject" = s."References" -> place ->> 'subject' AND v."Version" = (s."References" -> place ->> 'version')::int
+    ORDER BY place
+)
+RETURNING s."Id";
+
+-- name: SchemaSetDerived :exec
+UPDATE tenant."Schemas" SET "HasPii" = sqlc.arg(has_pii), "Fingerprint" = sqlc.arg(fingerprint) WHERE "Id" = sqlc.arg(id);

@@ -27,7 +27,8 @@ async function awaitServer(): Promise<void> {
 
 function isReady(): Promise<boolean> {
   return fetch("/ready", { signal: AbortSignal.timeout(probeTimeoutMs) }).then(
-    (response) => response.ok,
+    // With a full disk the server is there, and this app is how one makes room.
+    async (response) => response.ok || (await response.text().catch(() => "")).includes("disk full"),
     () => false,
   );
 }

@@ -11,8 +11,25 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the tenants created and erased, and the master key's rotations */
+        /** List the acts on tenants, and the master key's rotations */
         get: operations["listOperatorAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/audit/export.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export the acts on tenants, and the master key's rotations */
+        get: operations["exportOperatorAudit"];
         put?: never;
         post?: never;
         delete?: never;
@@ -39,6 +56,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/admin/tenants/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a tenant of an export */
+        post: operations["importTenant"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/admin/tenants/{id}": {
         parameters: {
             query?: never;
@@ -54,7 +88,8 @@ export interface paths {
         delete: operations["deleteTenant"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Set a tenant's limits, or suspend it */
+        patch: operations["changeTenant"];
         trace?: never;
     };
     "/admin/tenants/{id}/audit": {
@@ -66,6 +101,23 @@ export interface paths {
         };
         /** List a tenant's administrative acts */
         get: operations["listTenantAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/tenants/{id}/audit/export.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export a tenant's administrative acts */
+        get: operations["exportTenantAudit"];
         put?: never;
         post?: never;
         delete?: never;
@@ -155,6 +207,23 @@ export interface paths {
         put?: never;
         /** Send a message */
         post: operations["sendTenantMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/admin/tenants/{id}/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Measure a tenant's storage and rate */
+        get: operations["getTenantStats"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -277,6 +346,23 @@ export interface paths {
         };
         /** List the tenant's administrative acts */
         get: operations["listAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/audit/export.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export the tenant's administrative acts */
+        get: operations["exportAudit"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2689,12 +2775,22 @@ export interface components {
             email?: string;
             id: string;
             /** Format: int64 */
+            max_bytes: number;
+            /**
+             * Format: int64
+             * @description 0 is no limit, as for the next two.
+             */
             max_queues: number;
+            /** Format: int64 */
+            max_rate: number;
             name: string;
             schema: string;
             /** Format: int64 */
             schema_version: number;
             secret_key: string;
+            suspended: boolean;
+            /** Format: date-time */
+            suspended_at?: string;
         };
         Credentials: {
             accessKey: string;
@@ -2869,6 +2965,33 @@ export interface components {
              * @description Records without text, and posts that were waiting already.
              */
             skipped: number;
+        };
+        ImportedTenant: {
+            access_key: string;
+            account_id: string;
+            /** Format: date-time */
+            created_at: string;
+            email?: string;
+            id: string;
+            /** Format: int64 */
+            max_bytes: number;
+            /**
+             * Format: int64
+             * @description 0 is no limit, as for the next two.
+             */
+            max_queues: number;
+            /** Format: int64 */
+            max_rate: number;
+            name: string;
+            /** @description What an export does not hold, and has to be entered again. */
+            notes: string[];
+            schema: string;
+            /** Format: int64 */
+            schema_version: number;
+            secret_key: string;
+            suspended: boolean;
+            /** Format: date-time */
+            suspended_at?: string;
         };
         Ingested: {
             /** @description Null if the post was skipped. */
@@ -3226,9 +3349,19 @@ export interface components {
             login?: string;
             /**
              * Format: int64
+             * @description Of stored messages and posts. No limit by default.
+             */
+            max_bytes?: number;
+            /**
+             * Format: int64
              * @description 1000 by default.
              */
             max_queues?: number;
+            /**
+             * Format: int64
+             * @description Requests a second, on each node. No limit by default.
+             */
+            max_rate?: number;
             name: string;
             password?: string;
             secret_key?: string;
@@ -4015,11 +4148,40 @@ export interface components {
             email?: string;
             id: string;
             /** Format: int64 */
+            max_bytes: number;
+            /**
+             * Format: int64
+             * @description 0 is no limit, as for the next two.
+             */
             max_queues: number;
+            /** Format: int64 */
+            max_rate: number;
             name: string;
             schema: string;
             /** Format: int64 */
             schema_version: number;
+            suspended: boolean;
+            /** Format: date-time */
+            suspended_at?: string;
+        };
+        TenantChange: {
+            /**
+             * Format: int64
+             * @description Of stored messages and posts. 0 is no limit.
+             */
+            max_bytes?: number;
+            /**
+             * Format: int64
+             * @description 0 is no limit.
+             */
+            max_queues?: number;
+            /**
+             * Format: int64
+             * @description Requests a second, on each node. 0 is no limit.
+             */
+            max_rate?: number;
+            /** @description Its requests are refused, its jobs rest, and nothing of it expires. */
+            suspended?: boolean;
         };
         TenantKey: {
             access_key: string;
@@ -4071,6 +4233,18 @@ export interface components {
             url: string;
             /** Format: int64 */
             visible: number;
+        };
+        TenantStats: {
+            /**
+             * Format: double
+             * @description Billed requests a second on all nodes, over the last ten seconds or so.
+             */
+            rate: number;
+            /**
+             * Format: int64
+             * @description Of messages and posts, as max_bytes counts them.
+             */
+            stored_bytes: number;
         };
         TenantUsage: {
             action: string;
@@ -4190,12 +4364,20 @@ export interface operations {
     listOperatorAudit: {
         parameters: {
             query?: {
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only actors that contain this, in any case. An entry with none goes by its method. */
+                actor?: string;
+                /** @description Only acts on objects whose name contains this, in any case. */
+                target?: string;
+                /** @description Only entries at or after this time. */
+                from?: string;
+                /** @description Only entries before this time. */
+                to?: string;
                 /** @description How many items to skip. */
                 offset?: number;
                 /** @description Clamped to 1–500. */
                 limit?: number;
-                /** @description Only actions that start with this, such as queue. */
-                action?: string;
                 /** @description Only entries whose seq is below this. */
                 before?: number;
             };
@@ -4213,6 +4395,44 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["AuditPageOperatorAuditEntry"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportOperatorAudit: {
+        parameters: {
+            query?: {
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only actors that contain this, in any case. An entry with none goes by its method. */
+                actor?: string;
+                /** @description Only acts on objects whose name contains this, in any case. */
+                target?: string;
+                /** @description Only entries at or after this time. */
+                from?: string;
+                /** @description Only entries before this time. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -4287,6 +4507,39 @@ export interface operations {
             };
         };
     };
+    importTenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedTenant"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getTenant: {
         parameters: {
             query?: never;
@@ -4347,15 +4600,58 @@ export interface operations {
             };
         };
     };
+    changeTenant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TenantChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tenant"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listTenantAudit: {
         parameters: {
             query?: {
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only actors that contain this, in any case. An entry with none goes by its method. */
+                actor?: string;
+                /** @description Only acts on objects whose name contains this, in any case. */
+                target?: string;
+                /** @description Only entries at or after this time. */
+                from?: string;
+                /** @description Only entries before this time. */
+                to?: string;
                 /** @description How many items to skip. */
                 offset?: number;
                 /** @description Clamped to 1–500. */
                 limit?: number;
-                /** @description Only actions that start with this, such as queue. */
-                action?: string;
                 /** @description Only entries whose seq is below this. */
                 before?: number;
             };
@@ -4375,6 +4671,46 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["AuditPageOperatorAuditEntry"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportTenantAudit: {
+        parameters: {
+            query?: {
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only actors that contain this, in any case. An entry with none goes by its method. */
+                actor?: string;
+                /** @description Only acts on objects whose name contains this, in any case. */
+                target?: string;
+                /** @description Only entries at or after this time. */
+                from?: string;
+                /** @description Only entries before this time. */
+                to?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -4604,6 +4940,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SentMessage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTenantStats: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TenantStats"];
                 };
             };
             /** @description Error */
@@ -4873,12 +5240,20 @@ export interface operations {
     listAudit: {
         parameters: {
             query?: {
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only actors that contain this, in any case. An entry with none goes by its method. */
+                actor?: string;
+                /** @description Only acts on objects whose name contains this, in any case. */
+                target?: string;
+                /** @description Only entries at or after this time. */
+                from?: number;
+                /** @description Only entries before this time. */
+                to?: number;
                 /** @description How many items to skip. */
                 offset?: number;
                 /** @description Clamped to 1–500. */
                 limit?: number;
-                /** @description Only actions that start with this, such as queue. */
-                action?: string;
                 /** @description Only entries whose seq is below this. */
                 before?: number;
             };
@@ -4896,6 +5271,44 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["AuditPageAuditEntry"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportAudit: {
+        parameters: {
+            query?: {
+                /** @description Only actions that start with this, such as queue. */
+                action?: string;
+                /** @description Only actors that contain this, in any case. An entry with none goes by its method. */
+                actor?: string;
+                /** @description Only acts on objects whose name contains this, in any case. */
+                target?: string;
+                /** @description Only entries at or after this time. */
+                from?: number;
+                /** @description Only entries before this time. */
+                to?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -25,7 +25,8 @@ export async function loadSession(): Promise<void> {
   try {
     session.me = await unwrap(api.GET("/api/auth/me"));
   } catch (error) {
-    if (!(error instanceof ApiError && error.status === 401)) {
+    // A suspended tenant's user gets the login page, where trying says why.
+    if (!(error instanceof ApiError && (error.status === 401 || error.code === "tenant_suspended"))) {
       await checkConnection();
       setTimeout(loadSession, retryMs);
       return;

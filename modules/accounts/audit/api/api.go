@@ -1,4 +1,4 @@
-// Package api lists the audit log: a tenant's for its admins, and any for the operator.
+// Package api lists and exports the audit log: a tenant's for its admins, and any for the operator.
 package api
 
 import (
@@ -6,12 +6,14 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/google/uuid"
 
 	"sluice/modules/accounts/audit"
 	"sluice/modules/platform/httpapi"
+	"sluice/modules/platform/ingress"
 )
 
 // AuditEntry is one act, as its tenant sees it.
@@ -48,25 +50,103 @@ type AuditPage[Entry any] struct {
 	Total int64   `json:"total"`
 }
 
-type query struct {
-	httpapi.Paging
-
+// Match is the part of a filter that both APIs spell alike.
+type Match struct {
 	Action string `query:"action" maxLength:"100" pattern:"^[a-z._]*$" doc:"Only actions that start with this, such as queue."`
-	Before int64  `query:"before" minimum:"0" doc:"Only entries whose seq is below this."`
+	Actor  string `query:"actor" maxLength:"300" doc:"Only actors that contain this, in any case. An entry with none goes by its method."`
+	Target string `query:"target" maxLength:"300" doc:"Only acts on objects whose name contains this, in any case."`
 }
 
+func (m Match) between(from, to time.Time) audit.Filter {
+	return audit.Filter{ActionPrefix: m.Action, Actor: m.Actor, Target: m.Target, From: from, To: to}
+}
+
+// TenantFilter picks entries under /api.
+type TenantFilter struct {
+	Match
+
+	From int64 `query:"from" minimum:"0" maximum:"253402214400000" doc:"Only entries at or after this time."`
+	To   int64 `query:"to" minimum:"1" maximum:"253402214400000" doc:"Only entries before this time."`
+}
+
+func (f TenantFilter) filter() audit.Filter {
+	if f.To == 0 {
+		return f.between(time.UnixMilli(f.From), time.Time{})
+	}
+	return f.between(time.UnixMilli(f.From), time.UnixMilli(f.To))
+}
+
+// OperatorFilter picks entries under /admin.
+type OperatorFilter struct {
+	Match
+
+	From time.Time `query:"from" doc:"Only entries at or after this time."`
+	To   time.Time `query:"to" doc:"Only entries before this time."`
+}
+
+func (f OperatorFilter) filter() audit.Filter { return f.between(f.From, f.To) }
+
+// Page picks a part of what a filter does.
+type Page struct {
+	httpapi.Paging
+
+	Before int64 `query:"before" minimum:"0" doc:"Only entries whose seq is below this."`
+}
+
+func (p Page) of(filter audit.Filter) audit.Query {
+	offset, limit := p.Clamped()
+	return audit.Query{Filter: filter, Before: p.Before, Offset: offset, Limit: limit}
+}
+
+type tenantQuery struct {
+	TenantFilter
+	Page
+}
+
+type operatorQuery struct {
+	OperatorFilter
+	Page
+}
+
+// The inputs of the routes.
+type (
+	filtering interface{ filter() audit.Filter }
+	paging    interface {
+		filtering
+		of(audit.Filter) audit.Query
+	}
+)
+
 // Register adds the routes. operator is /admin itself.
-func Register(routes httpapi.TenantRoutes, operator *httpapi.Group, log *audit.Log) {
-	operators := func(context.Context) uuid.UUID { return uuid.Nil }
-	httpapi.Handle(routes.Admin, httpapi.Route{
-		ID: "listAudit", Method: http.MethodGet, Path: "/audit", Summary: "List the tenant's administrative acts",
-	}, list(log, httpapi.TenantID, forTenant))
-	httpapi.Handle(routes.Operator, httpapi.Route{
-		ID: "listTenantAudit", Method: http.MethodGet, Path: "/audit", Summary: "List a tenant's administrative acts",
-	}, list(log, httpapi.TenantID, forOperator))
-	httpapi.Handle(operator, httpapi.Route{
-		ID: "listOperatorAudit", Method: http.MethodGet, Path: "/audit", Summary: "List the tenants created and erased, and the master key's rotations",
-	}, list(log, operators, forOperator))
+func Register(routes httpapi.TenantRoutes, operator *httpapi.Group, log *audit.Log, cleaner *ingress.Cleaner) {
+	add[tenantQuery, TenantFilter](routes.Admin.WithCleaner(cleaner), log, "Audit", "the tenant's administrative acts", httpapi.TenantID, forTenant)
+	add[operatorQuery, OperatorFilter](routes.Operator.WithCleaner(cleaner), log, "TenantAudit", "a tenant's administrative acts", httpapi.TenantID, forOperator)
+	add[operatorQuery, OperatorFilter](operator.WithCleaner(cleaner), log, "OperatorAudit", "the acts on tenants, and the master key's rotations",
+		func(context.Context) uuid.UUID { return uuid.Nil }, forOperator)
+}
+
+var columns = []string{"seq", "at", "method", "actor", "action", "target", "details", "operationId", "traceId", "hash"}
+
+// add adds one log's listing and its export.
+func add[Query paging, Filter filtering, Entry any](
+	group *httpapi.Group, log *audit.Log, id, holds string, owner func(context.Context) uuid.UUID, show func(audit.Entry) Entry,
+) {
+	httpapi.Handle(group, httpapi.Route{
+		ID: "list" + id, Method: http.MethodGet, Path: "/audit", Summary: "List " + holds,
+	}, func(ctx context.Context, in *Query) (*httpapi.JSON[AuditPage[Entry]], error) {
+		entries, total, err := log.List(ctx, owner(ctx), (*in).of((*in).filter()))
+		return httpapi.Answer(AuditPage[Entry]{Items: httpapi.ListOf(entries, show).Body.Items, Total: total}), err
+	})
+	httpapi.CSV(group, httpapi.Route{
+		ID: "export" + id, Method: http.MethodGet, Path: "/audit/export.csv", Summary: "Export " + holds,
+	}, "audit.csv", columns, func(ctx context.Context, in *Filter, emit func([]string) error) error {
+		return log.Each(ctx, owner(ctx), (*in).filter(), func(e audit.Entry) error {
+			return emit([]string{
+				strconv.FormatInt(e.Seq, 10), e.At.UTC().Format(time.RFC3339Nano), e.Method, e.Actor, e.Action, e.Target,
+				string(e.Details), e.OperationID, e.TraceID, hex.EncodeToString(e.Hash),
+			})
+		})
+	})
 }
 
 // Section is the audit log's part of a tenant's export.
@@ -74,14 +154,6 @@ func Section(log *audit.Log) httpapi.Section {
 	return httpapi.Section{Name: "audit", Records: func(ctx context.Context, emit func(any) error) error {
 		return httpapi.EmitAll(log.All(ctx, httpapi.TenantID(ctx)), forOperator, emit)
 	}}
-}
-
-func list[Entry any](log *audit.Log, owner func(context.Context) uuid.UUID, show func(audit.Entry) Entry) func(context.Context, *query) (*httpapi.JSON[AuditPage[Entry]], error) {
-	return func(ctx context.Context, in *query) (*httpapi.JSON[AuditPage[Entry]], error) {
-		offset, limit := in.Clamped()
-		entries, total, err := log.List(ctx, owner(ctx), audit.Query{ActionPrefix: in.Action, Before: in.Before, Offset: offset, Limit: limit})
-		return httpapi.Answer(AuditPage[Entry]{Items: httpapi.ListOf(entries, show).Body.Items, Total: total}), err
-	}
 }
 
 func forTenant(e audit.Entry) AuditEntry {

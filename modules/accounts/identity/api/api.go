@@ -13,6 +13,8 @@ import (
 
 	"sluice/modules/accounts/identity"
 	"sluice/modules/accounts/identity/outside"
+	"sluice/modules/accounts/limits"
+	"sluice/modules/accounts/transfer"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/i18n"
@@ -27,14 +29,13 @@ var (
 type handlers struct {
 	service  *identity.Service
 	verifier *outside.Verifier
-	sections []httpapi.Section
+	limits   *limits.Service
+	transfer *transfer.Service
 }
 
-// Register adds the routes, and returns the groups to which other modules add
-// theirs. The sections are those modules' parts of a tenant's export.
-func Register(root *httpapi.API, service *identity.Service, verifier *outside.Verifier, sections ...httpapi.Section) httpapi.TenantRoutes {
-	h := &handlers{service: service, verifier: verifier}
-	h.sections = append([]httpapi.Section{h.keySection(), h.userSection()}, sections...)
+// Register adds the routes, and returns the groups to which other modules add theirs.
+func Register(root *httpapi.API, service *identity.Service, verifier *outside.Verifier, limiter *limits.Service, transfers *transfer.Service) httpapi.TenantRoutes {
+	h := &handlers{service: service, verifier: verifier, limits: limiter, transfer: transfers}
 
 	anyone := root.Public.Under("", h.requireLogin, httpapi.SchemeSession, httpapi.SchemeAccessKey, httpapi.SchemeToken)
 	member := anyone.Under("", requireMember)
@@ -61,7 +62,7 @@ func (h *handlers) requireLogin(c *gin.Context) (context.Context, error) {
 	if meant := cmp.Or(c.GetHeader("X-Tenant-Id"), c.Request.URL.Query().Get("tenantId")); meant != "" && !strings.EqualFold(meant, caller.Tenant.ID.String()) {
 		return nil, errOtherTenant
 	}
-	return withCaller(c, caller), nil
+	return withCaller(c, caller), h.limits.AdmitRequest(caller.Tenant)
 }
 
 // authenticate never falls back from a bad Authorization header to the cookie, which may be another tenant's.

@@ -2,54 +2,42 @@ package api
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
-	"time"
 
 	"sluice/modules/accounts/identity"
+	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/httpapi"
 	"sluice/modules/platform/postgres"
 )
 
-// export writes one JSON object: the tenant, a list for each section with a record
-// on each line, and "complete" last. It is no snapshot: each section reads page by page.
-func (h *handlers) export(ctx context.Context, w io.Writer) error {
-	tenant := identity.CallerFrom(ctx).Tenant
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	put := func(before string, value any) error {
-		if _, err := io.WriteString(w, before); err != nil {
-			return err
-		}
-		return encoder.Encode(value)
-	}
+// ImportedTenant is a tenant that was made from an export, with its first key.
+type ImportedTenant struct {
+	CreatedTenant
 
-	if err := put(fmt.Sprintf(`{"exported_at":%q,"tenant":`, time.Now().UTC().Format(time.RFC3339)), describeTenant(tenant)); err != nil {
-		return err
+	Notes []string `json:"notes" doc:"What an export does not hold, and has to be entered again."`
+}
+
+// Sections are the keys' and the users' parts of a tenant's export.
+func Sections(service *identity.Service) []httpapi.Section {
+	h := handlers{service: service}
+	return []httpapi.Section{h.keySection(), h.userSection()}
+}
+
+func (h *handlers) export(ctx context.Context, w io.Writer) error {
+	return h.transfer.Export(ctx, w, describeTenant(identity.CallerFrom(ctx).Tenant))
+}
+
+func (h *handlers) importTenant(ctx context.Context, in *struct{ httpapi.Upload }) (*httpapi.JSON[ImportedTenant], error) {
+	file, err := in.File()
+	if err != nil {
+		return nil, err
 	}
-	for _, section := range h.sections {
-		if _, err := fmt.Fprintf(w, ",%q:[\n", section.Name); err != nil {
-			return err
-		}
-		separator := ""
-		err := section.Records(ctx, func(record any) error {
-			defer func() { separator = "," }()
-			return put(separator, record)
-		})
-		if err != nil {
-			return fmt.Errorf("export %s: %w", section.Name, err)
-		}
-		if _, err := io.WriteString(w, "]"); err != nil {
-			return err
-		}
+	imported, err := h.transfer.Import(ctx, file)
+	if err != nil {
+		in.Drain(ctx)
+		return nil, err
 	}
-	// Had the tenant been deleted meanwhile, the later sections would only have looked empty.
-	if _, err := h.service.Tenant(ctx, tenant.ID); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, `,"complete":true}`+"\n")
-	return err
+	return httpapi.Answer(ImportedTenant{describeCreated(imported.Key), dbutil.NotNil(imported.Notes)}), nil
 }
 
 func (h *handlers) keySection() httpapi.Section {

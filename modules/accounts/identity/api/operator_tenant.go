@@ -14,14 +14,18 @@ import (
 
 // Tenant is a tenant as the operator sees it.
 type Tenant struct {
-	ID            string    `json:"id"`
-	Name          string    `json:"name"`
-	Email         string    `json:"email,omitempty"`
-	AccountID     string    `json:"account_id"`
-	Schema        string    `json:"schema"`
-	SchemaVersion int64     `json:"schema_version"`
-	MaxQueues     int       `json:"max_queues"`
-	CreatedAt     time.Time `json:"created_at"`
+	ID            string     `json:"id"`
+	Name          string     `json:"name"`
+	Email         string     `json:"email,omitempty"`
+	AccountID     string     `json:"account_id"`
+	Schema        string     `json:"schema"`
+	SchemaVersion int64      `json:"schema_version"`
+	MaxQueues     int        `json:"max_queues" doc:"0 is no limit, as for the next two."`
+	MaxBytes      int64      `json:"max_bytes"`
+	MaxRate       int        `json:"max_rate"`
+	Suspended     bool       `json:"suspended"`
+	SuspendedAt   *time.Time `json:"suspended_at,omitempty"`
+	CreatedAt     time.Time  `json:"created_at"`
 }
 
 func describeTenant(tenant *identity.Tenant) Tenant {
@@ -33,6 +37,10 @@ func describeTenant(tenant *identity.Tenant) Tenant {
 		Schema:        tenant.Schema(),
 		SchemaVersion: tenant.SchemaVersion,
 		MaxQueues:     tenant.MaxQueues,
+		MaxBytes:      tenant.MaxBytes,
+		MaxRate:       tenant.MaxRate,
+		Suspended:     tenant.SuspendedAt != nil,
+		SuspendedAt:   convert(tenant.SuspendedAt, time.Time.UTC),
 		CreatedAt:     tenant.CreatedAt.UTC(),
 	}
 }
@@ -43,6 +51,8 @@ type NewTenant struct {
 	Email     string `json:"email,omitempty" doc:"Outside logins with this address act for the tenant."`
 	AccountID string `json:"account_id,omitempty" doc:"Twelve digits; random by default."`
 	MaxQueues *int   `json:"max_queues,omitempty" doc:"1000 by default."`
+	MaxBytes  int64  `json:"max_bytes,omitempty" doc:"Of stored messages and posts. No limit by default."`
+	MaxRate   int    `json:"max_rate,omitempty" doc:"Requests a second, on each node. No limit by default."`
 	AccessKey string `json:"access_key,omitempty" doc:"With secret_key, the first key; random by default."`
 	SecretKey string `json:"secret_key,omitempty"`
 	Login     string `json:"login,omitempty" doc:"With password, creates the first user."`
@@ -57,6 +67,10 @@ type CreatedTenant struct {
 	SecretKey string `json:"secret_key"`
 }
 
+func describeCreated(key *identity.Key) CreatedTenant {
+	return CreatedTenant{Tenant: describeTenant(key.Tenant), AccessKey: key.AccessKey, SecretKey: key.Secret}
+}
+
 type tenantPath struct {
 	ID string `path:"id"`
 }
@@ -65,6 +79,10 @@ func (h *handlers) addTenantRoutes(operator, tenant *httpapi.Group) {
 	httpapi.Handle(operator, httpapi.Route{
 		ID: "createTenant", Method: http.MethodPost, Path: "/tenants", Summary: "Create a tenant", Status: http.StatusCreated, Strict: true,
 	}, h.createTenant)
+	httpapi.Handle(operator, httpapi.Route{
+		ID: "importTenant", Method: http.MethodPost, Path: "/tenants/import", Summary: "Make a tenant of an export", Status: http.StatusCreated,
+		Upload: true, Repeat: httpapi.RepeatHarmless,
+	}, h.importTenant)
 	httpapi.Handle(operator, httpapi.Route{
 		ID: "listTenants", Method: http.MethodGet, Path: "/tenants", Summary: "List the tenants",
 	}, h.listTenants)
@@ -75,6 +93,9 @@ func (h *handlers) addTenantRoutes(operator, tenant *httpapi.Group) {
 	httpapi.Handle(tenant, httpapi.Route{
 		ID: "getTenant", Method: http.MethodGet, Summary: "Describe a tenant",
 	}, h.getTenant)
+	httpapi.Handle(tenant, httpapi.Route{
+		ID: "changeTenant", Method: http.MethodPatch, Summary: "Set a tenant's limits, or suspend it", Strict: true,
+	}, h.changeTenant)
 	httpapi.Stream(tenant, httpapi.Route{
 		ID: "exportTenant", Method: http.MethodGet, Path: "/export", Summary: "Export everything a tenant has stored",
 	}, "application/json", h.export)
@@ -86,6 +107,8 @@ func (h *handlers) createTenant(ctx context.Context, in *httpapi.JSON[NewTenant]
 		Email:     in.Body.Email,
 		AccountID: in.Body.AccountID,
 		MaxQueues: in.Body.MaxQueues,
+		MaxBytes:  in.Body.MaxBytes,
+		MaxRate:   in.Body.MaxRate,
 		AccessKey: in.Body.AccessKey,
 		SecretKey: in.Body.SecretKey,
 		Login:     in.Body.Login,
@@ -95,7 +118,7 @@ func (h *handlers) createTenant(ctx context.Context, in *httpapi.JSON[NewTenant]
 	if err != nil {
 		return nil, err
 	}
-	return httpapi.Answer(CreatedTenant{Tenant: describeTenant(key.Tenant), AccessKey: key.AccessKey, SecretKey: key.Secret}), nil
+	return httpapi.Answer(describeCreated(key)), nil
 }
 
 func (h *handlers) listTenants(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[httpapi.List[Tenant]], error) {
@@ -105,6 +128,14 @@ func (h *handlers) listTenants(ctx context.Context, _ *httpapi.None) (*httpapi.J
 
 func (h *handlers) getTenant(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[Tenant], error) {
 	return httpapi.Answer(describeTenant(identity.CallerFrom(ctx).Tenant)), nil
+}
+
+func (h *handlers) changeTenant(ctx context.Context, in *httpapi.JSON[identity.TenantChange]) (*httpapi.JSON[Tenant], error) {
+	tenant, err := h.service.ChangeTenant(ctx, identity.CallerFrom(ctx), in.Body)
+	if err != nil {
+		return nil, err
+	}
+	return httpapi.Answer(describeTenant(tenant)), nil
 }
 
 func (h *handlers) deleteTenant(ctx context.Context, in *tenantPath) (*httpapi.None, error) {

@@ -25,7 +25,7 @@ UPDATE control.work_hints
 SET due_at = 'infinity', lease = $1::uuid, leased_until = now() + make_interval(secs => $2::float8)
 WHERE (tenant_id, kind) IN (
     SELECT tenant_id, kind FROM control.work_hints
-    WHERE coalesce(leased_until, due_at) <= now() AND kind = ANY($3::text[])
+    WHERE coalesce(leased_until, due_at) <= now() AND kind = ANY($3::text[]) AND tenant_id NOT IN (SELECT id FROM control.resting_tenants)
     ORDER BY coalesce(leased_until, due_at)
     LIMIT $4::int
     FOR UPDATE SKIP LOCKED
@@ -109,8 +109,8 @@ func (q *Queries) WorkHintRelease(ctx context.Context, arg WorkHintReleaseParams
 }
 
 const workHintRenew = `-- name: WorkHintRenew :execrows
-UPDATE control.work_hints SET leased_until = now() + make_interval(secs => $1::float8)
-WHERE tenant_id = $2 AND kind = $3 AND lease = $4::uuid
+UPDATE control.work_hints h SET leased_until = now() + make_interval(secs => $1::float8)
+WHERE h.tenant_id = $2 AND h.kind = $3 AND h.lease = $4::uuid AND NOT EXISTS (SELECT FROM control.resting_tenants r WHERE r.id = $2)
 `
 
 type WorkHintRenewParams struct {
@@ -120,6 +120,7 @@ type WorkHintRenewParams struct {
 	Lease        uuid.UUID
 }
 
+// WorkHintRenew lets a resting tenant's lease run out, which leaves its hint due.
 func (q *Queries) WorkHintRenew(ctx context.Context, arg WorkHintRenewParams) (int64, error) {
 	result, err := q.db.Exec(ctx, workHintRenew,
 		arg.LeaseSeconds,

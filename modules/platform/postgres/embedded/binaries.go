@@ -61,11 +61,19 @@ func findInstallation(ctx context.Context, binDir string, major int) (installati
 	case len(found) == 0:
 		return installation{}, fmt.Errorf("%w. Set DATABASE_URL to use a server of your own, or install it: %s", ErrNotInstalled, installCommand())
 	case major != 0:
-		return installation{}, fmt.Errorf(
-			"the data folder was made by PostgreSQL %d, but the one installed in %s is %d: install version %d (SLUICE_POSTGRES_BIN can name its folder), or convert the data with pg_upgrade",
-			major, found[0].binDir, found[0].major, major)
+		return installation{}, otherMajorError(major, found[0])
 	}
 	return slices.MaxFunc(found, func(a, b installation) int { return a.major - b.major }), nil
+}
+
+func otherMajorError(major int, found installation) error {
+	steps := fmt.Sprintf("the data folder was made by PostgreSQL %[1]d, but the one installed in %[2]s is %[3]d. Install version %[1]d beside it "+
+		"(apt-get install postgresql-%[1]d, brew install postgresql@%[1]d, or micromamba create -y -p FOLDER -c conda-forge postgresql=%[1]d), "+
+		"and Sluice starts as before; SLUICE_POSTGRES_BIN can name its bin folder", major, found.binDir, found.major)
+	if found.major < major {
+		return errors.New(steps)
+	}
+	return fmt.Errorf(`%s. To move the data to version %d, then run "sluice migrate postgres"`, steps, found.major)
 }
 
 // NewestMajor is the version of PostgreSQL that a new cluster gets. binDir is as in [Config].
@@ -148,6 +156,26 @@ func FindPsql(ctx context.Context, binDir string) (string, error) {
 		}
 	}
 	return "", errors.New("psql is not installed. Install it: " + installCommand())
+}
+
+// FindClient returns the oldest pg_dump or pg_restore of at least a major version, and its own. binDir is as in [Config].
+func FindClient(ctx context.Context, binDir, name string, least int) (path string, major int, _ error) {
+	for _, dir := range slices.Concat(searchDirs(binDir), searchDirs("")) {
+		output, _ := exec.CommandContext(ctx, filepath.Join(dir, name), "--version").Output() // most folders have none
+		if match := versionPattern.FindSubmatch(output); match != nil {
+			if found, _ := strconv.Atoi(string(match[1])); found >= least && (path == "" || found < major) {
+				path, major = filepath.Join(dir, name), found
+			}
+		}
+		if major == least {
+			break
+		}
+	}
+	if path == "" {
+		return "", 0, fmt.Errorf("%s of PostgreSQL %d or newer is not installed: install that version's client (apt-get install postgresql-client-%[2]d), "+
+			"or name its folder in SLUICE_POSTGRES_BIN", name, least)
+	}
+	return path, major, nil
 }
 
 // installCommand is the shell line that installs PostgreSQL on this machine.

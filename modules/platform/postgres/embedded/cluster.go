@@ -43,6 +43,7 @@ type cluster struct {
 	config Config
 	dir    string
 	socket socket
+	disk   disk
 	logger *slog.Logger
 }
 
@@ -59,6 +60,7 @@ func newCluster(config Config) (*cluster, error) {
 		dir:    filepath.Join(config.DataDir, clusterDir),
 		logger: cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
 	}
+	c.disk.dir, c.disk.givenMargin = c.dir, config.DiskMargin
 	c.socket, err = newSocket(c.dir)
 	return c, err
 }
@@ -85,6 +87,9 @@ func (c *cluster) ensureRunning(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := c.disk.spendReserve(); err != nil {
+		return err
+	}
 	// A postmaster found alive may be recovering, or on its way out; in that
 	// case this loop sees it go and starts the next.
 	var exited <-chan error
@@ -101,6 +106,9 @@ func (c *cluster) ensureRunning(ctx context.Context) error {
 		}
 		select {
 		case err := <-exited:
+			if now, unknown := c.disk.space(); unknown == nil && now.free < now.reserve {
+				err = fmt.Errorf("%w, with only %d MiB free on its disk: free %d MiB, and remove nothing in %s", err, now.free>>20, now.reserve>>20, c.dir)
+			}
 			return fmt.Errorf("postgres stopped while starting (%w); %s ends: %s", err, c.path(LogFile), c.logTail())
 		case <-ctx.Done():
 			return fmt.Errorf("%w while waiting for a connection: %w", ctx.Err(), pingErr)
@@ -117,16 +125,22 @@ func (c *cluster) ping(ctx context.Context) error {
 	return conn.Close(ctx)
 }
 
-// start launches the postmaster and returns a channel that reports its exit.
-func (c *cluster) start(ctx context.Context) (<-chan error, error) {
+// installation finds the programs that can run the cluster.
+func (c *cluster) installation(ctx context.Context) (installation, error) {
 	major, err := c.major()
 	if err != nil {
-		return nil, err
+		return installation{}, err
 	}
-	binaries, err := findInstallation(ctx, c.config.BinDir, major)
+	return findInstallation(ctx, c.config.BinDir, major)
+}
+
+// start launches the postmaster and returns a channel that reports its exit.
+func (c *cluster) start(ctx context.Context) (<-chan error, error) {
+	binaries, err := c.installation(ctx)
 	if err != nil {
 		return nil, err
 	}
+	_ = os.WriteFile(c.path(programFile), []byte(describeProgram(binaries.program("postgres"))), 0o600) // left empty, it says nothing
 	dir, err := filelock.AcquireDir(ctx, c.dir)
 	if err != nil {
 		return nil, err
@@ -179,7 +193,7 @@ func (c *cluster) arguments(system string) []string {
 		"-c", "log_error_verbosity=terse",
 		"-c", "sluice.folder=" + c.dir, // only so that ps shows whose postmaster this is
 	}
-	for _, setting := range c.config.Settings {
+	for _, setting := range append(c.disk.logSettings(), c.config.Settings...) {
 		arguments = append(arguments, "-c", setting)
 	}
 	if c.config.Disposable {

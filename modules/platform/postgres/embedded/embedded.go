@@ -59,6 +59,8 @@ type Config struct {
 	Disposable bool
 	// EndsWithParent, on Linux, ends the postmaster when this process dies.
 	EndsWithParent bool
+	// DiskMargin is the free bytes below which [Server.DiskFull]. It defaults to a quarter of the disk, up to 512 MiB.
+	DiskMargin int64
 	// Settings, each name=value, overrule postgresql.conf.
 	Settings []string
 	// Logger defaults to discarding. PostgreSQL's own log is always
@@ -119,25 +121,40 @@ func connectionURL(socketDir, role, database string) string {
 		url.PathEscape(database), escapeParameter(socketDir), port, escapeParameter(role))
 }
 
-// Supervise restarts the postmaster whenever it dies, until ctx ends. It must
-// have returned before Close is called.
+// Supervise restarts the postmaster whenever it dies or its programs are replaced, and makes
+// room on a disk that is short of it, until ctx ends. It must have returned before Close is called.
 func (s *Server) Supervise(ctx context.Context) {
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	helpers.Go(func() { s.whileShort(ctx, 1, recycleLog) })
+	helpers.Go(func() { s.whileShort(ctx, 3, (&compactor{disk: &s.cluster.disk}).run) })
+	if !s.cluster.config.Disposable {
+		helpers.Go(func() { s.offerUpgrade(ctx) })
+		helpers.Go(func() {
+			for sleep(ctx, superviseInterval) == nil {
+				if err := s.cluster.disk.keepReserve(); err != nil {
+					s.cluster.logger.WarnContext(ctx, "cannot keep a reserve of disk space", "error", err)
+					_ = sleep(ctx, time.Minute)
+				}
+			}
+		})
+	}
 	for sleep(ctx, superviseInterval) == nil {
-		if err := s.restartIfDead(ctx); err != nil && ctx.Err() == nil {
+		if err := s.restartIfNeeded(ctx); err != nil && ctx.Err() == nil {
 			s.cluster.logger.ErrorContext(ctx, "embedded PostgreSQL did not restart", "error", err)
 			_ = sleep(ctx, restartBackoff)
 		}
 	}
 }
 
-func (s *Server) restartIfDead(ctx context.Context) error {
-	if err := s.cluster.socket.ensureLink(); err != nil {
+func (s *Server) restartIfNeeded(ctx context.Context) error {
+	if err := errors.Join(s.cluster.socket.ensureLink(), s.stopIfOutdated(ctx)); err != nil {
 		return err
 	}
 	if s.cluster.alive(ctx) {
 		return nil
 	}
-	s.cluster.logger.WarnContext(ctx, "embedded PostgreSQL died; restarting it")
+	s.cluster.logger.WarnContext(ctx, "embedded PostgreSQL has stopped; starting it")
 	control, err := filelock.Acquire(ctx, s.cluster.path(controlLock), filelock.Exclusive)
 	if err != nil {
 		return err

@@ -98,10 +98,11 @@ func init() {
 	for who, routes := range map[string]string{
 		"operator": `GET /admin/audit; GET /admin/tenants; POST /admin/tenants; DELETE /admin/tenants/{id}; GET /admin/tenants/{id}
 			GET /admin/tenants/{id}/audit; GET /admin/tenants/{id}/export; GET /admin/tenants/{id}/usage
+			POST /admin/tenants/import; PATCH /admin/tenants/{id}; GET /admin/tenants/{id}/stats; GET /admin/audit/export.csv; GET /admin/tenants/{id}/audit/export.csv
 			GET /admin/tenants/{id}/keys; POST /admin/tenants/{id}/keys; DELETE /admin/tenants/{id}/keys/{key}
 			GET /admin/tenants/{id}/queues; POST /admin/tenants/{id}/queues; POST /admin/tenants/{id}/queues/{name}/messages`,
 
-		admins + "reading-admin": `GET /api/keys; GET /api/users; GET /api/alerts; GET /api/audit`,
+		admins + "reading-admin": `GET /api/keys; GET /api/users; GET /api/alerts; GET /api/audit/export.csv; GET /api/audit`,
 		admins: `GET /api/credentials; POST /api/ml/reset; POST /api/keys; DELETE /api/keys/{key}; POST /api/users; PATCH /api/users/{id}; DELETE /api/users/{id}
 			DELETE /api/alerts/{id}; POST /api/alerts/{id}/test; DELETE /api/llm; POST /api/llm/test`,
 

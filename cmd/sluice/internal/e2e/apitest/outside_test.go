@@ -54,6 +54,7 @@ func TestRacingFirstLoginsShareOneTenant(t *testing.T) {
 		require.Equal(t, 200, got.status, got.text)
 		assert.Equal(t, answers[0].field("secretKey"), got.field("secretKey"))
 	}
+	assert.Contains(t, operator(t, server).must(200, "GET /admin/tenants").text, `"max_bytes":1073741824,"max_rate":500`)
 	var schemas int
 	require.NoError(t, server.Database.Direct().QueryRow(t.Context(), `SELECT count(*) FROM pg_namespace WHERE nspname LIKE 'tenant\_%'`).Scan(&schemas))
 	assert.Equal(t, 2, schemas, "the default tenant's and Ada's")

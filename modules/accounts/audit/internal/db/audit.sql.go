@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 )
@@ -72,6 +73,22 @@ func (q *Queries) ChainList(ctx context.Context) ([]uuid.UUID, error) {
 	return items, nil
 }
 
+const chainSetHead = `-- name: ChainSetHead :exec
+INSERT INTO control.chain_heads (tenant_id, seq, hash) VALUES ($1, $2, $3)
+ON CONFLICT (tenant_id) DO UPDATE SET seq = excluded.seq, hash = excluded.hash
+`
+
+type ChainSetHeadParams struct {
+	TenantID uuid.UUID
+	Seq      int64
+	Hash     []byte
+}
+
+func (q *Queries) ChainSetHead(ctx context.Context, arg ChainSetHeadParams) error {
+	_, err := q.db.Exec(ctx, chainSetHead, arg.TenantID, arg.Seq, arg.Hash)
+	return err
+}
+
 const entryAppend = `-- name: EntryAppend :exec
 SELECT control.audit_append($1::uuid, $2::text, $3::text, $4::text, $5::text, $6::text,
     $7::text, $8::text)
@@ -103,11 +120,28 @@ func (q *Queries) EntryAppend(ctx context.Context, arg EntryAppendParams) error 
 }
 
 const entryCount = `-- name: EntryCount :one
-SELECT count(*) FROM control.audit_log WHERE tenant_id = $1 AND starts_with(action, $2::text)
+SELECT count(*) FROM control.audit_log WHERE tenant_id = $1 AND starts_with(action, $2::text) AND at >= $3 AND at < $4
+    AND strpos(lower(CASE WHEN actor = '' THEN method ELSE actor END), lower($5::text)) > 0 AND strpos(lower(target), lower($6::text)) > 0
 `
 
-func (q *Queries) EntryCount(ctx context.Context, tenantID uuid.UUID, actionPrefix string) (int64, error) {
-	row := q.db.QueryRow(ctx, entryCount, tenantID, actionPrefix)
+type EntryCountParams struct {
+	TenantID     uuid.UUID
+	ActionPrefix string
+	Since        time.Time
+	Until        time.Time
+	Actor        string
+	Target       string
+}
+
+func (q *Queries) EntryCount(ctx context.Context, arg EntryCountParams) (int64, error) {
+	row := q.db.QueryRow(ctx, entryCount,
+		arg.TenantID,
+		arg.ActionPrefix,
+		arg.Since,
+		arg.Until,
+		arg.Actor,
+		arg.Target,
+	)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -157,14 +191,19 @@ func (q *Queries) EntryListAfter(ctx context.Context, arg EntryListAfterParams) 
 
 const entryListNewest = `-- name: EntryListNewest :many
 SELECT tenant_id, seq, at, method, actor, action, target, details, operation_id, trace_id, hash FROM control.audit_log
-WHERE tenant_id = $1 AND seq < $2 AND starts_with(action, $3::text)
-ORDER BY seq DESC OFFSET $4 LIMIT $5
+WHERE tenant_id = $1 AND seq < $2 AND starts_with(action, $3::text) AND at >= $4 AND at < $5
+    AND strpos(lower(CASE WHEN actor = '' THEN method ELSE actor END), lower($6::text)) > 0 AND strpos(lower(target), lower($7::text)) > 0
+ORDER BY seq DESC OFFSET $8 LIMIT $9
 `
 
 type EntryListNewestParams struct {
 	TenantID     uuid.UUID
 	Before       int64
 	ActionPrefix string
+	Since        time.Time
+	Until        time.Time
+	Actor        string
+	Target       string
 	Skipped      int32
 	MaxEntries   int32
 }
@@ -174,6 +213,10 @@ func (q *Queries) EntryListNewest(ctx context.Context, arg EntryListNewestParams
 		arg.TenantID,
 		arg.Before,
 		arg.ActionPrefix,
+		arg.Since,
+		arg.Until,
+		arg.Actor,
+		arg.Target,
 		arg.Skipped,
 		arg.MaxEntries,
 	)

@@ -13,8 +13,8 @@ import (
 )
 
 const usageAdd = `-- name: UsageAdd :exec
-INSERT INTO control.usage AS u (tenant_id, hour, action, requests, msg_count, bytes)
-SELECT b.tenant_id, b.hour, b.action, sum(b.requests), sum(b.msg_count), sum(b.bytes)
+INSERT INTO control.usage AS u (tenant_id, hour, action, requests, msg_count, bytes, recent_requests, recent_at)
+SELECT b.tenant_id, b.hour, b.action, sum(b.requests), sum(b.msg_count), sum(b.bytes), sum(b.requests), now()
 FROM (
     SELECT unnest($1::uuid[]) AS tenant_id, unnest($2::timestamptz[]) AS hour, unnest($3::text[]) AS action,
         unnest($4::bigint[]) AS requests, unnest($5::bigint[]) AS msg_count, unnest($6::bigint[]) AS bytes
@@ -22,7 +22,9 @@ FROM (
 GROUP BY b.tenant_id, b.hour, b.action
 ORDER BY b.tenant_id, b.hour, b.action
 ON CONFLICT (tenant_id, hour, action) DO UPDATE
-SET requests = u.requests + excluded.requests, msg_count = u.msg_count + excluded.msg_count, bytes = u.bytes + excluded.bytes
+SET requests = u.requests + excluded.requests, msg_count = u.msg_count + excluded.msg_count, bytes = u.bytes + excluded.bytes,
+    recent_requests = u.recent_requests * exp(greatest(extract(epoch FROM u.recent_at - excluded.recent_at)::float8 / 10, -50)) + excluded.requests,
+    recent_at = excluded.recent_at
 `
 
 type UsageAddParams struct {
@@ -100,6 +102,18 @@ func (q *Queries) UsageList(ctx context.Context, arg UsageListParams) ([]UsageLi
 		return nil, err
 	}
 	return items, nil
+}
+
+const usageRate = `-- name: UsageRate :one
+SELECT coalesce(sum(recent_requests * exp(greatest(extract(epoch FROM recent_at - now())::float8 / 10, -50))) / 10, 0)::float8
+FROM control.usage WHERE tenant_id = $1 AND hour > now() - interval '2 hours'
+`
+
+func (q *Queries) UsageRate(ctx context.Context, tenantID uuid.UUID) (float64, error) {
+	row := q.db.QueryRow(ctx, usageRate, tenantID)
+	var column_1 float64
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const usageTenantState = `-- name: UsageTenantState :one

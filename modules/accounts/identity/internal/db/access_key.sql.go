@@ -52,7 +52,7 @@ func (q *Queries) AccessKeyDelete(ctx context.Context, tenantID uuid.UUID, acces
 }
 
 const accessKeyGet = `-- name: AccessKeyGet :one
-SELECT k.access_key, k.tenant_id, k.sealed_secret, k.roles, k.created_at, k.name, k.scope_queues, k.scope_actions, k.expires_at, k.last_used_at, t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at, now()::timestamptz AS read_at
+SELECT k.access_key, k.tenant_id, k.sealed_secret, k.roles, k.created_at, k.name, k.scope_queues, k.scope_actions, k.expires_at, k.last_used_at, t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at, t.max_bytes, t.max_rate, t.suspended_at, t.expiry_rests_until, now()::timestamptz AS read_at
 FROM control.access_keys k JOIN control.tenants t ON t.id = k.tenant_id
 WHERE k.access_key = $1
 `
@@ -84,6 +84,10 @@ func (q *Queries) AccessKeyGet(ctx context.Context, accessKey string) (AccessKey
 		&i.ControlTenant.MaxQueues,
 		&i.ControlTenant.SchemaVersion,
 		&i.ControlTenant.CreatedAt,
+		&i.ControlTenant.MaxBytes,
+		&i.ControlTenant.MaxRate,
+		&i.ControlTenant.SuspendedAt,
+		&i.ControlTenant.ExpiryRestsUntil,
 		&i.ReadAt,
 	)
 	return i, err

@@ -24,13 +24,17 @@ type ControlAccessKey struct {
 }
 
 type ControlTenant struct {
-	ID            uuid.UUID
-	Name          string
-	Email         *string
-	AccountID     string
-	MaxQueues     int32
-	SchemaVersion int64
-	CreatedAt     time.Time
+	ID               uuid.UUID
+	Name             string
+	Email            *string
+	AccountID        string
+	MaxQueues        int32
+	SchemaVersion    int64
+	CreatedAt        time.Time
+	MaxBytes         int64
+	MaxRate          int32
+	SuspendedAt      *time.Time
+	ExpiryRestsUntil time.Time
 }
 
 type ControlUser struct {

@@ -40,7 +40,7 @@ func (q *Queries) SessionDeleteOfUser(ctx context.Context, userID uuid.UUID) err
 }
 
 const sessionGet = `-- name: SessionGet :one
-SELECT u.id, u.tenant_id, u.login, u.password_hash, u.roles, u.created_at, t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at
+SELECT u.id, u.tenant_id, u.login, u.password_hash, u.roles, u.created_at, t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at, t.max_bytes, t.max_rate, t.suspended_at, t.expiry_rests_until
 FROM control.sessions s JOIN control.users u ON u.id = s.user_id JOIN control.tenants t ON t.id = u.tenant_id
 WHERE s.id = $1 AND s.expires_at > now()
 `
@@ -67,6 +67,10 @@ func (q *Queries) SessionGet(ctx context.Context, id uuid.UUID) (SessionGetRow, 
 		&i.ControlTenant.MaxQueues,
 		&i.ControlTenant.SchemaVersion,
 		&i.ControlTenant.CreatedAt,
+		&i.ControlTenant.MaxBytes,
+		&i.ControlTenant.MaxRate,
+		&i.ControlTenant.SuspendedAt,
+		&i.ControlTenant.ExpiryRestsUntil,
 	)
 	return i, err
 }

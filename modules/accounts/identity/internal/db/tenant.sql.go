@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 )
@@ -54,7 +55,7 @@ func (q *Queries) TenantFindConflict(ctx context.Context, arg TenantFindConflict
 }
 
 const tenantGet = `-- name: TenantGet :one
-SELECT id, name, email, account_id, max_queues, schema_version, created_at FROM control.tenants WHERE id = $1
+SELECT id, name, email, account_id, max_queues, schema_version, created_at, max_bytes, max_rate, suspended_at, expiry_rests_until FROM control.tenants WHERE id = $1
 `
 
 func (q *Queries) TenantGet(ctx context.Context, id uuid.UUID) (ControlTenant, error) {
@@ -68,12 +69,16 @@ func (q *Queries) TenantGet(ctx context.Context, id uuid.UUID) (ControlTenant, e
 		&i.MaxQueues,
 		&i.SchemaVersion,
 		&i.CreatedAt,
+		&i.MaxBytes,
+		&i.MaxRate,
+		&i.SuspendedAt,
+		&i.ExpiryRestsUntil,
 	)
 	return i, err
 }
 
 const tenantGetByAccount = `-- name: TenantGetByAccount :one
-SELECT id, name, email, account_id, max_queues, schema_version, created_at FROM control.tenants WHERE account_id = $1
+SELECT id, name, email, account_id, max_queues, schema_version, created_at, max_bytes, max_rate, suspended_at, expiry_rests_until FROM control.tenants WHERE account_id = $1
 `
 
 func (q *Queries) TenantGetByAccount(ctx context.Context, accountID string) (ControlTenant, error) {
@@ -87,12 +92,16 @@ func (q *Queries) TenantGetByAccount(ctx context.Context, accountID string) (Con
 		&i.MaxQueues,
 		&i.SchemaVersion,
 		&i.CreatedAt,
+		&i.MaxBytes,
+		&i.MaxRate,
+		&i.SuspendedAt,
+		&i.ExpiryRestsUntil,
 	)
 	return i, err
 }
 
 const tenantGetByEmail = `-- name: TenantGetByEmail :one
-SELECT id, name, email, account_id, max_queues, schema_version, created_at FROM control.tenants WHERE email = $1::text
+SELECT id, name, email, account_id, max_queues, schema_version, created_at, max_bytes, max_rate, suspended_at, expiry_rests_until FROM control.tenants WHERE email = $1::text
 `
 
 func (q *Queries) TenantGetByEmail(ctx context.Context, email string) (ControlTenant, error) {
@@ -106,14 +115,18 @@ func (q *Queries) TenantGetByEmail(ctx context.Context, email string) (ControlTe
 		&i.MaxQueues,
 		&i.SchemaVersion,
 		&i.CreatedAt,
+		&i.MaxBytes,
+		&i.MaxRate,
+		&i.SuspendedAt,
+		&i.ExpiryRestsUntil,
 	)
 	return i, err
 }
 
 const tenantInsert = `-- name: TenantInsert :one
-INSERT INTO control.tenants (id, name, email, account_id, max_queues, schema_version)
-VALUES ($1, $2, $3, $4, $5, $6)
-RETURNING id, name, email, account_id, max_queues, schema_version, created_at
+INSERT INTO control.tenants (id, name, email, account_id, max_queues, max_bytes, max_rate, schema_version)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+RETURNING id, name, email, account_id, max_queues, schema_version, created_at, max_bytes, max_rate, suspended_at, expiry_rests_until
 `
 
 type TenantInsertParams struct {
@@ -122,6 +135,8 @@ type TenantInsertParams struct {
 	Email         *string
 	AccountID     string
 	MaxQueues     int32
+	MaxBytes      int64
+	MaxRate       int32
 	SchemaVersion int64
 }
 
@@ -132,6 +147,8 @@ func (q *Queries) TenantInsert(ctx context.Context, arg TenantInsertParams) (Con
 		arg.Email,
 		arg.AccountID,
 		arg.MaxQueues,
+		arg.MaxBytes,
+		arg.MaxRate,
 		arg.SchemaVersion,
 	)
 	var i ControlTenant
@@ -143,12 +160,16 @@ func (q *Queries) TenantInsert(ctx context.Context, arg TenantInsertParams) (Con
 		&i.MaxQueues,
 		&i.SchemaVersion,
 		&i.CreatedAt,
+		&i.MaxBytes,
+		&i.MaxRate,
+		&i.SuspendedAt,
+		&i.ExpiryRestsUntil,
 	)
 	return i, err
 }
 
 const tenantList = `-- name: TenantList :many
-SELECT id, name, email, account_id, max_queues, schema_version, created_at FROM control.tenants ORDER BY created_at, id
+SELECT id, name, email, account_id, max_queues, schema_version, created_at, max_bytes, max_rate, suspended_at, expiry_rests_until FROM control.tenants ORDER BY created_at, id
 `
 
 func (q *Queries) TenantList(ctx context.Context) ([]ControlTenant, error) {
@@ -168,6 +189,10 @@ func (q *Queries) TenantList(ctx context.Context) ([]ControlTenant, error) {
 			&i.MaxQueues,
 			&i.SchemaVersion,
 			&i.CreatedAt,
+			&i.MaxBytes,
+			&i.MaxRate,
+			&i.SuspendedAt,
+			&i.ExpiryRestsUntil,
 		); err != nil {
 			return nil, err
 		}
@@ -180,7 +205,7 @@ func (q *Queries) TenantList(ctx context.Context) ([]ControlTenant, error) {
 }
 
 const tenantListNamed = `-- name: TenantListNamed :many
-SELECT t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at, (b.name IS NOT NULL)::boolean AS bootstrapped
+SELECT t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at, t.max_bytes, t.max_rate, t.suspended_at, t.expiry_rests_until, (b.name IS NOT NULL)::boolean AS bootstrapped
 FROM control.tenants t LEFT JOIN control.bootstraps b ON b.tenant_id = t.id
 WHERE t.name = $1
 ORDER BY bootstrapped DESC, t.created_at
@@ -209,6 +234,10 @@ func (q *Queries) TenantListNamed(ctx context.Context, name string) ([]TenantLis
 			&i.ControlTenant.MaxQueues,
 			&i.ControlTenant.SchemaVersion,
 			&i.ControlTenant.CreatedAt,
+			&i.ControlTenant.MaxBytes,
+			&i.ControlTenant.MaxRate,
+			&i.ControlTenant.SuspendedAt,
+			&i.ControlTenant.ExpiryRestsUntil,
 			&i.Bootstrapped,
 		); err != nil {
 			return nil, err
@@ -246,7 +275,7 @@ func (q *Queries) TenantListOutdated(ctx context.Context, latest int64) ([]uuid.
 }
 
 const tenantLock = `-- name: TenantLock :one
-SELECT id, name, email, account_id, max_queues, schema_version, created_at FROM control.tenants WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, name, email, account_id, max_queues, schema_version, created_at, max_bytes, max_rate, suspended_at, expiry_rests_until FROM control.tenants WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) TenantLock(ctx context.Context, id uuid.UUID) (ControlTenant, error) {
@@ -260,8 +289,39 @@ func (q *Queries) TenantLock(ctx context.Context, id uuid.UUID) (ControlTenant, 
 		&i.MaxQueues,
 		&i.SchemaVersion,
 		&i.CreatedAt,
+		&i.MaxBytes,
+		&i.MaxRate,
+		&i.SuspendedAt,
+		&i.ExpiryRestsUntil,
 	)
 	return i, err
+}
+
+const tenantSetLimits = `-- name: TenantSetLimits :exec
+UPDATE control.tenants
+SET max_queues = $1, max_bytes = $2, max_rate = $3, suspended_at = $4, expiry_rests_until = $5
+WHERE id = $6
+`
+
+type TenantSetLimitsParams struct {
+	MaxQueues        int32
+	MaxBytes         int64
+	MaxRate          int32
+	SuspendedAt      *time.Time
+	ExpiryRestsUntil time.Time
+	ID               uuid.UUID
+}
+
+func (q *Queries) TenantSetLimits(ctx context.Context, arg TenantSetLimitsParams) error {
+	_, err := q.db.Exec(ctx, tenantSetLimits,
+		arg.MaxQueues,
+		arg.MaxBytes,
+		arg.MaxRate,
+		arg.SuspendedAt,
+		arg.ExpiryRestsUntil,
+		arg.ID,
+	)
+	return err
 }
 
 const tenantSetVersion = `-- name: TenantSetVersion :execrows

@@ -11,6 +11,15 @@ import (
 	"github.com/google/uuid"
 )
 
+const importedRowsDelete = `-- name: ImportedRowsDelete :exec
+DELETE FROM control.imported_rows WHERE tenant_id = $1
+`
+
+func (q *Queries) ImportedRowsDelete(ctx context.Context, tenantID uuid.UUID) error {
+	_, err := q.db.Exec(ctx, importedRowsDelete, tenantID)
+	return err
+}
+
 const unownedSchemaDelete = `-- name: UnownedSchemaDelete :execrows
 DELETE FROM control.unowned_schemas WHERE tenant_id = $1
 `
@@ -56,4 +65,16 @@ func (q *Queries) UnownedSchemaListDue(ctx context.Context) ([]uuid.UUID, error)
 		return nil, err
 	}
 	return items, nil
+}
+
+const unownedSchemaSetLease = `-- name: UnownedSchemaSetLease :execrows
+UPDATE control.unowned_schemas SET reclaim_at = now() + make_interval(secs => $1::float8) WHERE tenant_id = $2
+`
+
+func (q *Queries) UnownedSchemaSetLease(ctx context.Context, leaseSeconds float64, tenantID uuid.UUID) (int64, error) {
+	result, err := q.db.Exec(ctx, unownedSchemaSetLease, leaseSeconds, tenantID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }

@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 )
@@ -61,7 +62,7 @@ func (q *Queries) UserGet(ctx context.Context, tenantID uuid.UUID, iD uuid.UUID)
 }
 
 const userGetByLogin = `-- name: UserGetByLogin :one
-SELECT u.id, u.tenant_id, u.login, u.password_hash, u.roles, u.created_at, t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at
+SELECT u.id, u.tenant_id, u.login, u.password_hash, u.roles, u.created_at, t.id, t.name, t.email, t.account_id, t.max_queues, t.schema_version, t.created_at, t.max_bytes, t.max_rate, t.suspended_at, t.expiry_rests_until
 FROM control.users u JOIN control.tenants t ON t.id = u.tenant_id
 WHERE lower(u.login) = lower($1::text)
 `
@@ -88,6 +89,10 @@ func (q *Queries) UserGetByLogin(ctx context.Context, login string) (UserGetByLo
 		&i.ControlTenant.MaxQueues,
 		&i.ControlTenant.SchemaVersion,
 		&i.ControlTenant.CreatedAt,
+		&i.ControlTenant.MaxBytes,
+		&i.ControlTenant.MaxRate,
+		&i.ControlTenant.SuspendedAt,
+		&i.ControlTenant.ExpiryRestsUntil,
 	)
 	return i, err
 }
@@ -155,6 +160,36 @@ func (q *Queries) UserList(ctx context.Context, tenantID uuid.UUID) ([]ControlUs
 		return nil, err
 	}
 	return items, nil
+}
+
+const userRestore = `-- name: UserRestore :execrows
+INSERT INTO control.users (id, tenant_id, login, password_hash, roles, created_at)
+VALUES ($1, $2, $3, $4, $5, $6)
+ON CONFLICT DO NOTHING
+`
+
+type UserRestoreParams struct {
+	ID           uuid.UUID
+	TenantID     uuid.UUID
+	Login        string
+	PasswordHash string
+	Roles        []string
+	CreatedAt    time.Time
+}
+
+func (q *Queries) UserRestore(ctx context.Context, arg UserRestoreParams) (int64, error) {
+	result, err := q.db.Exec(ctx, userRestore,
+		arg.ID,
+		arg.TenantID,
+		arg.Login,
+		arg.PasswordHash,
+		arg.Roles,
+		arg.CreatedAt,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const userSetPassword = `-- name: UserSetPassword :one

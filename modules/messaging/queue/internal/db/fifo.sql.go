@@ -4,3 +4,25 @@
 // source: fifo.sql
 
 package db
+
+import (
+	"context"
+)
+
+const groupRestore = `-- name: GroupRestore :exec
+WITH heads AS (
+    INSERT INTO tenant."GroupHeads" ("QueueId", "GroupId", "HeadSeq", "AvailableAt")
+    SELECT m."QueueId", m."GroupId", min(m."Seq"), min(m."VisibleAt") FROM tenant."Messages" m WHERE m."DedupId" IS NOT NULL GROUP BY 1, 2
+    RETURNING "QueueId" AS queue_id, "GroupId" AS group_id
+), locks AS (
+    INSERT INTO tenant."MessageGroups" ("QueueId", "GroupId") SELECT queue_id, group_id FROM heads
+)
+UPDATE tenant."Queues" SET "Grouped" = true
+WHERE "Id" IN (SELECT g."QueueId" FROM tenant."Messages" g WHERE g."GroupId" IS NOT NULL AND g."DedupId" IS NULL)
+`
+
+// GroupRestore gives imported messages their groups. A head that is available too early is corrected by the first receive.
+func (q *Queries) GroupRestore(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, groupRestore)
+	return err
+}

@@ -19,3 +19,20 @@ func (q *Queries) MessageNextSeq(ctx context.Context) (int64, error) {
 	err := row.Scan(&column_1)
 	return column_1, err
 }
+
+const messagePostponeExpiry = `-- name: MessagePostponeExpiry :exec
+UPDATE tenant."Messages" m SET "SentAt" = moved.sent_at, "Lineage" = moved.lineage
+FROM (
+    SELECT o."Seq" AS seq, o."SentAt" + make_interval(secs => $1::bigint) AS sent_at,
+        (coalesce(o."Lineage", '{}')::jsonb
+            || jsonb_build_object('sluice:grace', (coalesce((o."Lineage"::jsonb ->> 'sluice:grace')::bigint, 0) + $1::bigint)::text))::text AS lineage
+    FROM tenant."Messages" o OFFSET 0
+) moved
+WHERE m."Seq" = moved.seq
+`
+
+// MessagePostponeExpiry gives every message so many more seconds, in the way that a long delay does.
+func (q *Queries) MessagePostponeExpiry(ctx context.Context, seconds int64) error {
+	_, err := q.db.Exec(ctx, messagePostponeExpiry, seconds)
+	return err
+}

@@ -117,6 +117,36 @@ func (q *Queries) SchemaInsert(ctx context.Context, arg SchemaInsertParams) (int
 	return Id, err
 }
 
+const schemaLinkAll = `-- name: SchemaLinkAll :many
+UPDATE tenant."Schemas" s SET "ReferenceIds" = ARRAY(
+    SELECT v."SchemaId" FROM generate_series(0, jsonb_array_length(s."References") - 1) place
+    JOIN tenant."SchemaVersions" v ON v."Subject" = s."References" -> place ->> 'subject' AND v."Version" = (s."References" -> place ->> 'version')::int
+    ORDER BY place
+)
+RETURNING s."Id"
+`
+
+// SchemaLinkAll finds every schema's references by their subjects and versions.
+func (q *Queries) SchemaLinkAll(ctx context.Context) ([]int32, error) {
+	rows, err := q.db.Query(ctx, schemaLinkAll)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int32
+	for rows.Next() {
+		var Id int32
+		if err := rows.Scan(&Id); err != nil {
+			return nil, err
+		}
+		items = append(items, Id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const schemaListByText = `-- name: SchemaListByText :many
 SELECT s."Id" FROM tenant."SchemaVersions" v JOIN tenant."Schemas" s ON s."Id" = v."SchemaId"
 WHERE v."Subject" = $1 AND NOT v."Deleted" AND s."Type" = 'AVRO' AND NOT s."Canonical" ORDER BY v."Version" DESC
@@ -167,4 +197,19 @@ func (q *Queries) SchemaListReferrers(ctx context.Context, subject string, versi
 		return nil, err
 	}
 	return items, nil
+}
+
+const schemaSetDerived = `-- name: SchemaSetDerived :exec
+UPDATE tenant."Schemas" SET "HasPii" = $1, "Fingerprint" = $2 WHERE "Id" = $3
+`
+
+type SchemaSetDerivedParams struct {
+	HasPii      bool
+	Fingerprint []byte
+	ID          int32
+}
+
+func (q *Queries) SchemaSetDerived(ctx context.Context, arg SchemaSetDerivedParams) error {
+	_, err := q.db.Exec(ctx, schemaSetDerived, arg.HasPii, arg.Fingerprint, arg.ID)
+	return err
 }

@@ -10,6 +10,12 @@ export const t = defineMessages("audit", {
   schema: { en: "Schemas", ru: "Схемы" },
   user: { en: "Users", ru: "Пользователи" },
   key: { en: "Access keys", ru: "Ключи доступа" },
+  telegram: { en: "Telegram accounts", ru: "Аккаунты Telegram" },
+  tenant: { en: "The workspace", ru: "Пространство" },
+  actor: { en: "Who", ru: "Кто" },
+  target: { en: "Object", ru: "Объект" },
+  from: { en: "From", ru: "С" },
+  to: { en: "Until", ru: "По" },
   entry: { en: "Entry", ru: "Запись" },
   details: { en: "Details", ru: "Подробности" },
   operationId: { en: "Operation id", ru: "Операция" },
@@ -26,6 +32,10 @@ const words = {
   command: { en: "the command line", ru: "командная строка" },
   server: { en: "the server", ru: "сервер" },
   tenant_create: { en: "Workspace created", ru: "Создано пространство" },
+  tenant_import: { en: "Workspace imported", ru: "Импортировано пространство" },
+  tenant_set_limits: { en: "Limits changed", ru: "Изменены лимиты" },
+  tenant_suspend: { en: "Workspace suspended", ru: "Работа приостановлена" },
+  tenant_resume: { en: "Workspace resumed", ru: "Работа возобновлена" },
   key_create: { en: "Key issued", ru: "Выпущен ключ" },
   key_revoke: { en: "Key revoked", ru: "Отозван ключ" },
   user_create: { en: "User added", ru: "Добавлен пользователь" },
@@ -61,6 +71,11 @@ const words = {
   schema_configure: { en: "Compatibility changed", ru: "Изменена совместимость" },
 };
 const translate = defineMessages("auditWords", words);
+
+/** The actions that the app can word, as the log names them. */
+export const actions = Object.keys(words)
+  .filter((key) => key.includes("_"))
+  .map((key) => key.replace("_", "."));
 
 /** Words an action or a way of logging in. One that the app does not know stays as the log has it. */
 export function inWords(name: string): string {

@@ -2,17 +2,15 @@
 import { reactive, ref } from "vue";
 import { api, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
-import ClientSnippets from "@/pages/accounts/account/ClientSnippets.vue";
-import AppDialog from "@/ui/AppDialog.vue";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
+import CreatedDialog from "./CreatedDialog.vue";
 import { t } from "./messages";
 import { asOperator } from "./token";
 
 const emit = defineEmits<{ close: [] }>();
 const form = reactive({ name: "", email: "", account_id: "", max_queues: 1000, login: "", password: "" });
 const created = ref<Schemas["CreatedTenant"]>();
-const endpoint = location.origin;
 
 async function create(): Promise<void> {
   const given = Object.fromEntries(Object.entries(form).filter(([, value]) => value !== ""));
@@ -21,17 +19,12 @@ async function create(): Promise<void> {
 </script>
 
 <template>
-  <AppDialog v-if="created" :title="t('createdTitle', { name: created.name })" wide @close="emit('close')">
-    <div class="stack">
-      <p class="note warn">{{ t("createdText") }}</p>
-      <ClientSnippets :credentials="{ accessKey: created.access_key, secretKey: created.secret_key, endpoint }" />
-    </div>
-  </AppDialog>
+  <CreatedDialog v-if="created" :created @close="emit('close')" />
   <FormDialog v-else :title="t('newTenant')" :submit-label="common('create')" :submit="create" @close="created || emit('close')">
     <div class="pair">
       <FormField v-slot="field" :label="common('name')"><input v-model.trim="form.name" v-bind="field" class="input" required /></FormField>
       <FormField v-slot="field" :label="t('maxQueues')"
-        ><input v-model="form.max_queues" v-bind="field" class="input" type="number" min="0"
+        ><input v-model="form.max_queues" v-bind="field" class="input" type="number" min="1"
       /></FormField>
       <FormField v-slot="field" :label="t('firstUser')">
         <input

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Lock, Plus, ShieldCheck } from "@lucide/vue";
+import { Lock, Plus, ShieldCheck, Upload } from "@lucide/vue";
 import { onUnmounted, ref } from "vue";
 import { useAction } from "@/api/action";
 import { api, unwrap } from "@/api/client";
@@ -8,6 +8,7 @@ import AppButton from "@/ui/AppButton.vue";
 import EmptyState from "@/ui/EmptyState.vue";
 import ErrorNote from "@/ui/ErrorNote.vue";
 import PageFrame from "@/ui/PageFrame.vue";
+import ImportDialog from "./ImportDialog.vue";
 import { t } from "./messages";
 import NewTenantDialog from "./NewTenantDialog.vue";
 import TenantTable from "./TenantTable.vue";
@@ -15,6 +16,7 @@ import { asOperator, token } from "./token";
 
 const typed = ref("");
 const creating = ref(false);
+const importing = ref(false);
 
 const unlock = useAction(async () => {
   await unwrap(api.GET("/admin/tenants", asOperator(typed.value)));
@@ -27,6 +29,7 @@ onUnmounted(() => (token.value = ""));
   <PageFrame :title="t('title')" :parent="session.me ? undefined : { label: 'Sluice', to: '/' }">
     <template v-if="token" #actions>
       <AppButton :icon="Lock" compact @click="token = ''">{{ t("lock") }}</AppButton>
+      <AppButton :icon="Upload" compact @click="importing = true">{{ t("importTenant") }}</AppButton>
       <AppButton variant="primary" :icon="Plus" compact @click="creating = true">{{ t("newTenant") }}</AppButton>
     </template>
     <TenantTable v-if="token" />
@@ -49,5 +52,6 @@ onUnmounted(() => (token.value = ""));
       </form>
     </EmptyState>
     <NewTenantDialog v-if="creating" @close="creating = false" />
+    <ImportDialog v-if="importing" @close="importing = false" />
   </PageFrame>
 </template>

@@ -44,12 +44,14 @@ const { data, error } = useQuery({
     <dl v-else class="facts">
       <dt>ID</dt>
       <dd class="mono">{{ tenant.id }}</dd>
+      <dt>{{ t("accountId") }}</dt>
+      <dd class="mono">{{ tenant.account_id }}</dd>
       <dt>{{ t("schema") }}</dt>
       <dd class="mono">{{ tenant.schema }}</dd>
       <dt>{{ t("keys") }}</dt>
       <dd class="mono verbatim">{{ data.keys.join("\n") || "—" }}</dd>
       <dt>{{ t("queues") }}</dt>
-      <dd>{{ formatNumber(data.queues) }} / {{ formatNumber(tenant.max_queues) }}</dd>
+      <dd>{{ formatNumber(data.queues) }} / {{ tenant.max_queues ? formatNumber(tenant.max_queues) : t("noLimit") }}</dd>
       <dt>{{ t("waiting") }}</dt>
       <dd>{{ formatNumber(data.waiting) }}</dd>
       <dt>{{ t("requests") }}</dt>
