@@ -37,13 +37,14 @@ func TestAProfileOrdersJobs(t *testing.T) {
 	for profile, order := range map[string][]string{
 		"Пишу бэкенд на Golang и Postgres, сеньор. Только удалёнка.": {"go", "go jr", "php", "logo"},
 		"Graphic designer: logos and branding":                       {"logo", "go"},
-		"Рисую логотипы":                                             {"logo", "analyst"},
-		"Data analyst":                                               {"analyst", "php"},
-		"Разработчик на C#":                                          {"c#", "php", "logo"},
-		"Go, PostgreSQL. Не хочу PHP, гемблинг":                      {"go", "logo", "php"},
-		"Go и Kafka, гемблинг не предлагать":                         {"go", "casino"},
-		"Go, PostgreSQL, no PHP":                                     {"go", "logo", "php"},
-		"Не хочу офис, но люблю Go":                                  {"go", "go jr", "logo"},
+		"Аналитик данных\nСбербанк: отчёты, дашборды, витрины, сегментация клиентов, воронки, когорты, прогнозы, эксперименты.\nВстречи с разработчиками на PHP": {"analyst", "php", "c#", "logo"},
+		"Рисую логотипы":                        {"logo", "analyst"},
+		"Data analyst":                          {"analyst", "php"},
+		"Разработчик на C#":                     {"c#", "php", "logo"},
+		"Go, PostgreSQL. Не хочу PHP, гемблинг": {"go", "logo", "php"},
+		"Go и Kafka, гемблинг не предлагать":    {"go", "casino"},
+		"Go, PostgreSQL, no PHP":                {"go", "logo", "php"},
+		"Не хочу офис, но люблю Go":             {"go", "go jr", "logo"},
 	} {
 		taste := fit.NewTaste(fit.ReadProfile(profile), 0, nil)
 		assert.GreaterOrEqual(t, percent(taste, order[0]), 50, profile)
@@ -74,6 +75,9 @@ func TestReasonsQuoteTheJob(t *testing.T) {
 	assert.Subset(t, reasons(taste, jobs["go"], 350_000), []string{"In your profile: Go, senior", "The work format that you want", "Pays what you ask for"})
 	assert.Subset(t, reasons(taste, jobs["go jr"], 90_000), []string{"Another level than yours", "Another work format than you want", "Pays less than you ask for"})
 	assert.Equal(t, []string{"Nothing in common with your profile"}, reasons(taste, jobs["logo"], 0))
+
+	twice := fit.Job{Title: "Поддержка с PostgreSQL", Body: "Бэкапы PostgreSQL", Stack: []string{"PostgreSQL", "C"}}
+	assert.Equal(t, []string{"In your profile: PostgreSQL"}, reasons(fit.NewTaste(fit.ReadProfile("Дружу с PostgreSQL"), 0, nil), twice, 0))
 
 	closed := jobs["go"]
 	closed.Closed = true

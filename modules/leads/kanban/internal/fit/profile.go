@@ -13,12 +13,18 @@ type Profile struct {
 	// Pay is the pay that it asks for, if any.
 	Pay *textparse.Budget
 
-	// wanted is true for the words that it has, and false for those that it only rules out.
-	wanted map[term]bool
+	// wanted is, for each of its words, how central that is, up to 1. It is -1 for one that it only rules out.
+	wanted map[term]float64
 	tools  int
 	// level and format say that it asks for some.
 	level, format bool
 }
+
+// A CV begins with who its author is. What it names only once, further on, counts for less.
+const (
+	headlineWords  = 12
+	passingMention = 0.5
+)
 
 var (
 	sentenceEnd = regexp.MustCompile(`[.!?;](?:\s|$)|\n`)
@@ -44,7 +50,7 @@ func wordPattern(choices string) *regexp.Regexp {
 
 // ReadProfile returns nil for a text that says nothing.
 func ReadProfile(text string) *Profile {
-	p := &Profile{wanted: map[term]bool{}, Pay: textparse.Parse(text, textparse.Options{}).Budget}
+	p := &Profile{wanted: map[term]float64{}, Pay: textparse.Parse(text, textparse.Options{}).Budget}
 	for _, sentence := range sentenceEnd.Split(notADenial.ReplaceAllString(textparse.Fold(text), " "), -1) {
 		for _, part := range turn.Split(sentence, -1) {
 			p.readSentence(part)
@@ -82,21 +88,30 @@ func (p *Profile) note(text string, wanted bool) (noted int) {
 			return false
 		}
 		word := termOf(0, stem)
-		isNew = wanted && !p.wanted[word]
-		p.wanted[word], noted = wanted || p.wanted[word], noted+1
-		return isNew
+		was := p.wanted[word]
+		switch noted++; {
+		case wanted && (was > 0 || len(p.wanted) < headlineWords):
+			p.wanted[word] = 1
+		case wanted:
+			p.wanted[word] = passingMention
+		case was == 0:
+			p.wanted[word] = -1
+		}
+		return wanted && was <= 0
 	}
 	previous := ""
 	for word := range words(text) {
 		for _, name := range []string{word, "." + word, previous + " " + word, previous + "." + word, previous + "/" + word} {
-			if textparse.IsTool(name) && add(toolStem(name)) {
+			if isTool(name) && add(toolStem(name)) {
 				p.tools++
 			}
 		}
 		if level := textparse.CanonicalLevel(word); slices.Contains(levels, level) {
 			p.level = add(level) || p.level
 		}
-		add(topicStem(word))
+		if stem := topicStem(word); stem != toolStem(word) || !isTool(word) { // or one mention would count as two
+			add(stem)
+		}
 		previous = word
 	}
 	for format, pattern := range formats {

@@ -106,9 +106,9 @@ func (p *Profile) match(terms Terms) (m match) {
 		}
 		part := &m[t.part()]
 		part.all += weight
-		if wanted, known := p.wanted[t.word()]; wanted {
-			part.wanted += weight
-		} else if known {
+		if wanted := p.wanted[t.word()]; wanted > 0 {
+			part.wanted += weight * wanted
+		} else if wanted < 0 {
 			part.refused += weight
 		}
 	}
@@ -152,16 +152,8 @@ func (t *Taste) Explain(job Job, pay float64) (score float64, reasons []i18n.Tex
 		}
 	}
 	if p := t.profile; p != nil {
-		inProfile := func(wanted bool) func(spelled) float64 {
-			return func(s spelled) float64 {
-				if is, known := p.wanted[s.word()]; known && is == wanted {
-					return 1
-				}
-				return 0
-			}
-		}
-		list(i18n.T("Есть в вашем профиле: %s", "In your profile: %s"), inProfile(true))
-		list(i18n.T("Ваш профиль исключает: %s", "Your profile rules out: %s"), inProfile(false))
+		list(i18n.T("Есть в вашем профиле: %s", "In your profile: %s"), func(s spelled) float64 { return p.wanted[s.word()] })
+		list(i18n.T("Ваш профиль исключает: %s", "Your profile rules out: %s"), func(s spelled) float64 { return -p.wanted[s.word()] })
 		say(len(reasons) == 0, i18n.T("Ничего общего с вашим профилем", "Nothing in common with your profile"))
 		m := p.match(pack(all))
 		say(m.verdict(inLevel, p.level) < 0, i18n.T("Другой грейд", "Another level than yours"))
@@ -185,7 +177,9 @@ func strongest(all []spelled, weight func(spelled) float64) string {
 	slices.SortStableFunc(all, func(a, b spelled) int { return cmp.Compare(strength(b), strength(a)) })
 	var texts []string
 	for i, s := range all {
-		if len(texts) < most && !slices.ContainsFunc(all[:i], func(earlier spelled) bool { return earlier.word() == s.word() }) {
+		if len(texts) < most && !slices.ContainsFunc(all[:i], func(earlier spelled) bool {
+			return earlier.word() == s.word() || strings.EqualFold(earlier.text, s.text)
+		}) {
 			texts = append(texts, s.text)
 		}
 	}

@@ -91,19 +91,25 @@ type spelled struct {
 	text string
 }
 
-func (j Job) spell() (all []spelled) {
+func (j Job) spell() []spelled {
+	all := make([]spelled, 0, 2*maxBodyWords)
 	add := func(part term, stem, text string) {
-		t := termOf(part, stem)
-		repeats := func(known spelled) bool { return known.term == t || part <= inBody && known.word() == t.word() }
-		if stem != "" && !slices.ContainsFunc(all, repeats) {
-			all = append(all, spelled{t, text})
+		if stem == "" {
+			return
 		}
+		t := termOf(part, stem)
+		for i := range all {
+			if all[i].term == t || part <= inBody && all[i].word() == t.word() {
+				return
+			}
+		}
+		all = append(all, spelled{t, text})
 	}
 	for _, tool := range j.Stack {
 		add(inStack, toolStem(tool), tool)
 	}
 	for word := range words(j.Title) {
-		if !textparse.IsTool(word) {
+		if !isTool(word) {
 			add(inTitle, topicStem(word), word)
 		} else if t := termOf(inTitle, toolStem(word)); !slices.ContainsFunc(all, func(known spelled) bool { return known.term == t }) {
 			all = append(all, spelled{t, word}) // the title's tool is the main one, and so counts twice
@@ -114,7 +120,9 @@ func (j Job) spell() (all []spelled) {
 		if len(all) == most {
 			break
 		}
-		add(inBody, topicStem(word), word)
+		if !slices.Contains(j.Stack, word) {
+			add(inBody, topicStem(word), word)
+		}
 	}
 	for _, level := range j.Levels {
 		add(inLevel, textparse.CanonicalLevel(level), level)

@@ -14,17 +14,36 @@ const stemLength = 6
 // words yields the runs of letters and digits that begin with a letter, and «1С». The signs of «C#» and «C++» stay.
 func words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		apart := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '#' && r != '+' }
+		apart := func(r rune) bool { return !isLetter(r) && (r < '0' || r > '9') && !isSign(r) }
 		for word := range strings.FieldsFuncSeq(text, apart) {
-			if word = strings.TrimLeft(word, "#+"); strings.ContainsAny(word, "#+") && !textparse.IsTool(word) {
-				word = strings.TrimRight(word, "#+")
+			word = strings.TrimLeftFunc(word, isSign)
+			if bare := strings.TrimRightFunc(word, isSign); len(bare) < len(word) && !isTool(word) {
+				word = bare
 			}
 			first, _ := utf8.DecodeRuneInString(word)
-			if (unicode.IsLetter(first) || word != "" && textparse.IsTool(word)) && !yield(word) {
+			if (isLetter(first) || isTool(word)) && !yield(word) {
 				return
 			}
 		}
 	}
+}
+
+// isLetter spares Russian a search of Unicode's tables.
+func isLetter(r rune) bool { return 'А' <= r && r <= 'я' || unicode.IsLetter(r) }
+
+func isSign(r rune) bool { return r == '#' || r == '+' }
+
+func isEnding(r rune) bool {
+	switch r {
+	case 'а', 'е', 'и', 'о', 'у', 'ы', 'э', 'ю', 'я', 'й', 'ь':
+		return true
+	}
+	return false
+}
+
+// isTool does not take the preposition «с» for the language C.
+func isTool(name string) bool {
+	return !strings.EqualFold(strings.Trim(name, " ./"), "с") && textparse.IsTool(name)
 }
 
 var endings = strings.Fields(`ами ями ого его ому ему ыми ими ов ев ам ям ах ях ом ем ых их ым им ing s`)
@@ -38,7 +57,7 @@ func stem(word string) string {
 			break
 		}
 	}
-	if rest := strings.TrimRight(word, "аеиоуыэюяйь"); utf8.RuneCountInString(rest) >= 3 {
+	if rest := strings.TrimRightFunc(word, isEnding); utf8.RuneCountInString(rest) >= 3 {
 		word = rest
 	}
 	return textparse.Cut(word, stemLength)

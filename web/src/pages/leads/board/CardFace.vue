@@ -43,13 +43,13 @@ const gist = computed<string>(() => {
     <div class="row wrap foot">
       <span v-if="card.remindAt && card.reminded" class="badge warn"><Bell />{{ t("reminder") }}</span>
       <FitBadge :card />
-      <span v-if="card.assignee" class="badge assignee" :title="t('assignee')"
-        ><UserRound /><span class="truncate">{{ card.assignee }}</span></span
-      >
       <span v-if="card.spam" class="badge bad">{{ t("spam") }}</span>
       <span v-if="isSuspect(card)" class="badge warn">{{ t("suspect") }}</span>
       <span v-if="card.closed" class="badge warn">{{ t("closed") }}</span>
       <span v-if="pay" class="badge" :class="{ good: !card.closed }">{{ pay }}</span>
+      <span v-if="card.assignee" class="badge assignee" :title="t('assignee')"
+        ><UserRound /><span class="truncate">{{ card.assignee }}</span></span
+      >
       <span v-if="card.workFormat" class="badge">{{ labelOf(card.workFormat) }}</span>
       <span v-for="name in card.stack.slice(0, 5)" :key="name" class="badge">{{ name }}</span>
     </div>

@@ -14,7 +14,7 @@ import {
 } from "@lucide/vue";
 import { computed } from "vue";
 import { attempt } from "@/api/action";
-import { api, at, type Schemas, unwrap } from "@/api/client";
+import { api, at, linkTo, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { isPhone } from "@/lib/media";
 import { withQuery } from "@/lib/url";
@@ -96,7 +96,7 @@ const groups = computed<MenuItem[][]>(() => {
         label: common("exportCsv"),
         icon: Download,
         looks: true,
-        run: () => location.assign(withQuery("/api/leads/export.csv", { ...filters.value, col: column.id })),
+        run: () => location.assign(linkTo(withQuery("/api/leads/export.csv", { ...filters.value, col: column.id }))),
       },
     ],
     [

@@ -69,8 +69,10 @@ export function provideBoard(columns: Ref<Column[]>): Board {
   });
   const picking = usePicking(moves, filters, sort);
 
-  // The keys must not act on a card that a search has taken off the screen.
-  watch([filters, sort], () => openId.value || (selected.value = undefined));
+  // The keys must not act on a card that a search, or a move of many, has taken off the screen.
+  const deselect = (): unknown => openId.value || (selected.value = undefined);
+  watch([filters, sort], deselect);
+  watch(picking.picking, (on) => on || deselect());
 
   function goTo(card?: Card): void {
     selected.value = card;
