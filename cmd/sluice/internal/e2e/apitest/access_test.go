@@ -102,13 +102,16 @@ func init() {
 			GET /admin/tenants/{id}/keys; POST /admin/tenants/{id}/keys; DELETE /admin/tenants/{id}/keys/{key}
 			GET /admin/tenants/{id}/queues; POST /admin/tenants/{id}/queues; POST /admin/tenants/{id}/queues/{name}/messages`,
 
-		admins + "reading-admin": `GET /api/keys; GET /api/users; GET /api/alerts; GET /api/audit/export.csv; GET /api/audit`,
+		admins + "reading-admin": `GET /api/keys; GET /api/users; GET /api/alerts; GET /api/audit/export.csv; GET /api/audit; GET /api/telegram/accounts`,
 		admins: `GET /api/credentials; POST /api/ml/reset; POST /api/keys; DELETE /api/keys/{key}; POST /api/users; PATCH /api/users/{id}; DELETE /api/users/{id}
-			DELETE /api/alerts/{id}; POST /api/alerts/{id}/test; DELETE /api/llm; POST /api/llm/test`,
+			DELETE /api/alerts/{id}; POST /api/alerts/{id}/test; DELETE /api/llm; POST /api/llm/test
+			POST /api/telegram/accounts; DELETE /api/telegram/accounts/{id}; POST /api/telegram/accounts/{id}/sign-in
+			POST /api/telegram/accounts/{id}/list-dialogs; PATCH /api/telegram/accounts/{id}/dialogs`,
 
 		readers: `GET /api/auth/me; POST /api/auth/logout; POST /api/auth/password; GET /api/usage; GET /api/metrics; GET /api/events
 			GET /api/boards; POST /api/boards/dry-run; GET /api/leads; GET /api/leads/export.csv; GET /api/leads/{id}; GET /api/leads/assignees; GET /api/search
 			GET /api/settings; POST /api/settings/dry-run; GET /api/rates; GET /api/ml/status; GET /api/llm; GET /api/sources; GET /api/sources/{id}
+			GET /api/discovery/suggestions; GET /api/discovery/worth
 			GET /api/pipeline/funnel; GET /api/pipeline/imports; POST /api/pipeline/preview; GET /api/pipeline/queue; GET /api/pipeline/stats
 			GET /api/pipeline/rejected; GET /api/pipeline/rejected/channels; GET /api/pipeline/rejected/export.csv
 			GET /api/schemas; GET /api/registry/config; GET /api/registry/config/{subject}; GET /api/registry/mode
@@ -122,7 +125,7 @@ func init() {
 			POST /api/boards; PATCH /api/boards/{id}; DELETE /api/boards/{id}
 			POST /api/leads/clear-col; PATCH /api/leads/{id}; DELETE /api/leads/{id}; POST /api/leads/{id}/comments; POST /api/leads/{id}/undo
 			POST /api/leads/bulk; POST /api/leads/undo; POST /api/leads/mark-seen; POST /api/leads/reclassify; POST /api/boards/{id}/take
-			POST /api/pipeline/rejected/{id}/restore
+			POST /api/pipeline/rejected/{id}/restore; POST /api/pipeline/imports/{id}/undo; POST /api/sources/{id}/backfill; PATCH /api/discovery/suggestions
 			POST /api/pipeline/import; POST /api/pipeline/ingest
 			POST /api/pipeline/rejected/clear; DELETE /api/pipeline/rejected/{id}; POST /api/pipeline/rejected/{id}/return
 			POST /api/sources; PATCH /api/sources/{id}; DELETE /api/sources/{id}; POST /api/sources/{id}/poll
