@@ -147,7 +147,7 @@ linters:
     paths: [node_modules]
     rules:
       - { path: _test\.go, linters: [gosec, unparam] }
-      - { path: modules/messaging/s[qn]s/, linters: [unparam], text: '\.run - result 0' } # an interface fixes the signature
+      - { path: 'modules/messaging/s[qn]s/', linters: [unparam], text: '\.run - result 0' } # an interface fixes the signature
 
 formatters:
   enable: [gofmt, goimports]
