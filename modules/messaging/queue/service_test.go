@@ -175,14 +175,14 @@ func (n *node) fill(name string, count int, group string) {
 // advance lets time pass, by ageing every row. The restart drops the lanes' marks, which would now lie in the future.
 func (n *node) advance(seconds int) {
 	n.exec(fmt.Sprintf(`
-		UPDATE tenant."Messages" SET "VisibleAt" = "VisibleAt" - %[1]s, "SentAt" = "SentAt" - %[1]s,
-			"ReceivedAt" = "ReceivedAt" - %[1]s, "FirstReceivedAt" = "FirstReceivedAt" - %[1]s;
-		UPDATE tenant."GroupHeads" SET "AvailableAt" = "AvailableAt" - %[1]s, "EmptySince" = "EmptySince" - %[1]s;
-		UPDATE tenant."Deduplications" SET "ExpiresAt" = "ExpiresAt" - %[1]s;
-		UPDATE tenant."ReceiveAttempts" SET "ExpiresAt" = "ExpiresAt" - %[1]s, "VisibleAt" = "VisibleAt" - %[1]s;
-		UPDATE tenant."Queues" SET "PurgedAt" = "PurgedAt" - %[1]s;
-		UPDATE tenant."MoveTasks" SET "NextBatchAt" = "NextBatchAt" - %[1]s;
-		UPDATE tenant."DeletedQueues" SET "DeletedAt" = "DeletedAt" - %[1]s`, fmt.Sprintf("interval '%d s'", seconds)))
+		UPDATE tenant."Messages" SET "VisibleAt" = (SELECT "VisibleAt" - %[1]s), "SentAt" = (SELECT "SentAt" - %[1]s),
+			"ReceivedAt" = (SELECT "ReceivedAt" - %[1]s), "FirstReceivedAt" = (SELECT "FirstReceivedAt" - %[1]s);
+		UPDATE tenant."GroupHeads" SET "AvailableAt" = (SELECT "AvailableAt" - %[1]s), "EmptySince" = (SELECT "EmptySince" - %[1]s);
+		UPDATE tenant."Deduplications" SET "ExpiresAt" = (SELECT "ExpiresAt" - %[1]s);
+		UPDATE tenant."ReceiveAttempts" SET "ExpiresAt" = (SELECT "ExpiresAt" - %[1]s), "VisibleAt" = (SELECT "VisibleAt" - %[1]s);
+		UPDATE tenant."Queues" SET "PurgedAt" = (SELECT "PurgedAt" - %[1]s);
+		UPDATE tenant."MoveTasks" SET "NextBatchAt" = (SELECT "NextBatchAt" - %[1]s);
+		UPDATE tenant."DeletedQueues" SET "DeletedAt" = (SELECT "DeletedAt" - %[1]s)`, fmt.Sprintf("interval '%d s'", seconds)))
 	n.restart()
 }
 

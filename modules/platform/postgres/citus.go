@@ -71,7 +71,10 @@ func (db *DB) Distribute(ctx context.Context, id uuid.UUID) (moved bool, err err
 			return err
 		}
 		// Citus cannot know that the triggers on cards and rejects touch only their own row.
-		_, err = session.ExecContext(ctx, `SET citus.enable_unsafe_triggers = on; SELECT citus_schema_distribute('`+schema+`')`)
+		// And it leaves the old rows on the coordinator's disk, where no deletion would reach them.
+		_, err = session.ExecContext(ctx, `SET citus.enable_unsafe_triggers = on; SELECT citus_schema_distribute('`+schema+`');
+			SELECT truncate_local_data_after_distributing_table(oid) FROM pg_class
+			WHERE relnamespace = '`+schema+`'::regnamespace AND relkind = 'r' AND pg_relation_size(oid) > 0`)
 		if moved = err == nil; err != nil && isTransient(err) {
 			return errUnavailable.Because(err)
 		}

@@ -1,6 +1,6 @@
 -- name: PaceClaim :execrows
 INSERT INTO tenant."AlertPaces" AS p ("Destination", "NotBefore") VALUES (@destination, now() + make_interval(secs => @seconds::float8))
-ON CONFLICT ("Destination") DO UPDATE SET "NotBefore" = excluded."NotBefore" WHERE p."NotBefore" <= now();
+ON CONFLICT ("Destination") DO UPDATE SET "NotBefore" = excluded."NotBefore" WHERE excluded."NotBefore" - p."NotBefore" >= make_interval(secs => @seconds::float8);
 
 -- name: PaceSet :exec
 UPDATE tenant."AlertPaces" SET "NotBefore" = now() + make_interval(secs => @seconds::float8) WHERE "Destination" = @destination;

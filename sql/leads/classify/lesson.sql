@@ -6,19 +6,22 @@ SELECT "Version", "Epoch", "SortedAt" FROM tenant."Model";
 UPDATE tenant."Model" SET "Version" = "Version" + 1 RETURNING "Version";
 
 -- name: ModelNoteSorting :exec
-UPDATE tenant."Model" SET "SortedAt" = clock_timestamp();
+UPDATE tenant."Model" SET "SortedAt" = statement_timestamp();
 
 -- name: ModelNewEpoch :exec
 UPDATE tenant."Model" SET "Epoch" = "Epoch" + 1;
 
 -- Only spam can be unlearned past nothing, which says that the text is not spam.
 -- name: LessonAdd :exec
+WITH weighed AS MATERIALIZED (
+    SELECT n.label, n.hash, n.features, greatest(n.weight + coalesce(
+        (SELECT o."Weight" FROM tenant."Lessons" o WHERE o."Label" = n.label AND o."TextHash" = n.hash), 0),
+        CASE WHEN n.label = 'spam' THEN -100 ELSE 0 END) AS weight
+    FROM (SELECT unnest(@labels::text[]) AS label, unnest(@hashes::bigint[]) AS hash, unnest(@weights::int[]) AS weight, unnest(@features::bytea[]) AS features) n
+)
 INSERT INTO tenant."Lessons" AS l ("Label", "TextHash", "Weight", "Features", "Version")
-SELECT n.label, n.hash, greatest(n.weight + coalesce(
-    (SELECT o."Weight" FROM tenant."Lessons" o WHERE o."Label" = n.label AND o."TextHash" = n.hash), 0),
-    CASE WHEN n.label = 'spam' THEN -100 ELSE 0 END), n.features, @version::bigint
-FROM (SELECT unnest(@labels::text[]) AS label, unnest(@hashes::bigint[]) AS hash, unnest(@weights::int[]) AS weight, unnest(@features::bytea[]) AS features) n
-ON CONFLICT ("Label", "TextHash") DO UPDATE SET "Weight" = least(excluded."Weight", 100000), "Version" = excluded."Version", "TaughtAt" = now();
+SELECT label, hash, weight, features, @version::bigint FROM weighed
+ON CONFLICT ("Label", "TextHash") DO UPDATE SET "Weight" = least(excluded."Weight", 100000), "Version" = excluded."Version", "TaughtAt" = excluded."TaughtAt";
 
 -- name: LessonCrowdedLabels :many
 SELECT "Label" FROM tenant."Lessons" WHERE "Label" = ANY(@labels::text[]) GROUP BY "Label" HAVING count(*) > @most::int;

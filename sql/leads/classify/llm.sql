@@ -24,9 +24,12 @@ WHERE "Url" = @url AND "Model" = @model;
 
 -- No row comes back once the cap is reached.
 -- name: LlmUsageReserve :one
-INSERT INTO tenant."LlmUsage" AS u ("Day", "Calls") VALUES ((now() AT TIME ZONE 'UTC')::date, 1)
-ON CONFLICT ("Day") DO UPDATE SET "Calls" = u."Calls" + 1 WHERE u."Calls" < @daily_cap::int
-RETURNING u."Day"::text;
+WITH reserved AS (
+    INSERT INTO tenant."LlmUsage" AS u ("Day", "Calls") VALUES ((now() AT TIME ZONE 'UTC')::date, 1)
+    ON CONFLICT ("Day") DO UPDATE SET "Calls" = u."Calls" + 1 WHERE u."Calls" < @daily_cap::int
+    RETURNING u."Day"
+)
+SELECT "Day"::text FROM reserved;
 
 -- name: LlmUsageSettle :exec
 UPDATE tenant."LlmUsage" SET "Calls" = "Calls" - @refunded::int, "Failures" = "Failures" + @failures::int,

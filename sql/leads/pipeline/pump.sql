@@ -1,10 +1,10 @@
 -- name: PumpAcquire :execrows
-UPDATE tenant."Pump" SET "Lease" = @lease::uuid, "LeasedUntil" = clock_timestamp() + make_interval(secs => @seconds::float8)
-WHERE "LeasedUntil" < clock_timestamp();
+UPDATE tenant."Pump" SET "Lease" = @lease::uuid, "LeasedUntil" = statement_timestamp() + make_interval(secs => @seconds::float8)
+WHERE "LeasedUntil" < statement_timestamp();
 
 -- Its row lock keeps the lease from being taken until the transaction ends.
 -- name: PumpRenew :execrows
-UPDATE tenant."Pump" SET "LeasedUntil" = clock_timestamp() + make_interval(secs => @seconds::float8) WHERE "Lease" = @lease::uuid;
+UPDATE tenant."Pump" SET "LeasedUntil" = statement_timestamp() + make_interval(secs => @seconds::float8) WHERE "Lease" = @lease::uuid;
 
 -- name: PumpRelease :exec
 UPDATE tenant."Pump" SET "Lease" = NULL, "LeasedUntil" = '-infinity' WHERE "Lease" = @lease::uuid;

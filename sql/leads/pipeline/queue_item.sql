@@ -14,7 +14,9 @@ RETURNING "Id";
 
 -- name: QueueItemKeepOld :exec
 UPDATE tenant."QueueItems" SET "KeepOld" = true, "UpdatedAt" = now()
-WHERE ("DialogId", "MsgId") IN (SELECT unnest(@dialog_ids::text[]), unnest(@msg_ids::text[])::bigint) AND NOT "KeepOld";
+WHERE ("DialogId", "MsgId") IN (
+    SELECT given.dialog_id, given.msg_id::bigint FROM (SELECT unnest(@dialog_ids::text[]) AS dialog_id, unnest(@msg_ids::text[]) AS msg_id) given
+) AND NOT "KeepOld";
 
 -- If the post is waiting already, that item is forced instead.
 -- name: QueueItemForce :exec
@@ -23,7 +25,7 @@ INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle
 SELECT @id::text, r."DialogId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", CASE WHEN r."Part" = 0 THEN r."MsgId" END, r."MsgAt",
     r."SourceId", r."Author", r."Link", r."ForwardedFrom", r."Lineage", r."FullText", r."Part", CASE WHEN r."Part" > 0 THEN r."MsgId" END, true
 FROM tenant."RejectedItems" r WHERE r."Id" = @reject_id
-ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = now();
+ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = excluded."UpdatedAt";
 
 -- name: QueueItemCount :one
 SELECT count(*) FILTER (WHERE "Status" = 'new') AS new, count(*) FILTER (WHERE "Status" = 'filtered') AS filtered

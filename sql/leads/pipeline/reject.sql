@@ -26,11 +26,11 @@ SELECT "Text", "FullText", "Stage", "Returned", "RejectedAt" FROM tenant."Reject
 
 -- name: RejectMarkReturned :one
 UPDATE tenant."RejectedItems" SET "Returned" = true, "ReturnedAt" = now(), "ReturnReason" = @reason WHERE "Id" = @id
-RETURNING now()::timestamptz;
+RETURNING "ReturnedAt"::timestamptz;
 
 -- name: RejectDelete :exec
-WITH gone AS (DELETE FROM tenant."RejectedItems" r WHERE r."Id" = @id RETURNING r."Id", to_jsonb(r) - 'SearchTsv' - 'SearchText' AS kept)
-INSERT INTO tenant."DeletedRejects" ("Id", "Row") SELECT "Id", kept FROM gone
+WITH gone AS (DELETE FROM tenant."RejectedItems" r WHERE r."Id" = @id RETURNING r.*)
+INSERT INTO tenant."DeletedRejects" ("Id", "Row") SELECT gone."Id", to_jsonb(gone) - 'SearchTsv' - 'SearchText' FROM gone
 ON CONFLICT ("Id") DO UPDATE SET "Row" = excluded."Row", "DeletedAt" = excluded."DeletedAt";
 
 -- If the post has been refused again meanwhile, that newer reject stays.

@@ -13,9 +13,13 @@ FROM tenant."TelegramAccounts" a, LATERAL (
 ORDER BY a."Id";
 
 -- name: AccountAcquire :one
-UPDATE tenant."TelegramAccounts" SET "Lease" = @lease::uuid, "LeasedUntil" = now() + make_interval(secs => @lease_seconds::float8)
-WHERE "Id" = @id AND "LeasedUntil" < now()
-RETURNING "Status", "TelegramId", "Secret", extract(epoch FROM "WaitUntil" - now())::float8 AS wait_seconds, ("DueAt" <= now())::boolean AS is_due, now()::timestamptz AS now;
+WITH held AS (
+    UPDATE tenant."TelegramAccounts" a SET "Lease" = @lease::uuid, "LeasedUntil" = now() + make_interval(secs => @lease_seconds::float8)
+    WHERE a."Id" = @id AND a."LeasedUntil" < now()
+    RETURNING a.*
+)
+SELECT "Status", "TelegramId", "Secret", extract(epoch FROM "WaitUntil" - now())::float8 AS wait_seconds, ("DueAt" <= now())::boolean AS is_due, now()::timestamptz AS now
+FROM held;
 
 -- name: AccountRenew :execrows
 UPDATE tenant."TelegramAccounts" SET "LeasedUntil" = now() + make_interval(secs => @lease_seconds::float8) WHERE "Id" = @id AND "Lease" = @lease::uuid;

@@ -23,7 +23,7 @@ UPDATE tenant."Sources"
 SET "Name" = coalesce(sqlc.narg(name), "Name"), "Enabled" = coalesce(sqlc.narg(enabled), "Enabled"),
     "IntervalSeconds" = coalesce(sqlc.narg(interval_seconds), "IntervalSeconds"), "Secret" = coalesce(sqlc.narg(secret), "Secret"),
     "BackfillSince" = least("BackfillSince", now() - make_interval(days => sqlc.narg(backfill_days)::int)),
-    "NextPollAt" = CASE WHEN @poll_now::boolean THEN now() ELSE "NextPollAt" END
+    "NextPollAt" = least("NextPollAt", (SELECT now() WHERE @poll_now::boolean))
 WHERE "Id" = @id
 RETURNING *;
 

@@ -5,7 +5,8 @@ SELECT "QueueId" FROM tenant."Pushes" WHERE "LeasedUntil" > now();
 WITH found AS MATERIALIZED (SELECT q."Id" AS id FROM tenant."Queues" q WHERE q."Id" = @queue_id::bigint)
 INSERT INTO tenant."Pushes" AS p ("QueueId", "Holder", "LeasedUntil")
 SELECT found.id, @holder::uuid, now() + make_interval(secs => @seconds::float8) FROM found
-ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil" = excluded."LeasedUntil" WHERE p."LeasedUntil" <= (SELECT now());
+ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil" = excluded."LeasedUntil"
+WHERE excluded."LeasedUntil" - p."LeasedUntil" >= make_interval(secs => @seconds::float8);
 
 -- name: PushRenew :execrows
 UPDATE tenant."Pushes" SET "LeasedUntil" = now() + make_interval(secs => @seconds::float8) WHERE "QueueId" = @queue_id AND "Holder" = @holder::uuid;

@@ -11,7 +11,7 @@ import (
 
 const paceClaim = `-- name: PaceClaim :execrows
 INSERT INTO tenant."AlertPaces" AS p ("Destination", "NotBefore") VALUES ($1, now() + make_interval(secs => $2::float8))
-ON CONFLICT ("Destination") DO UPDATE SET "NotBefore" = excluded."NotBefore" WHERE p."NotBefore" <= now()
+ON CONFLICT ("Destination") DO UPDATE SET "NotBefore" = excluded."NotBefore" WHERE excluded."NotBefore" - p."NotBefore" >= make_interval(secs => $2::float8)
 `
 
 func (q *Queries) PaceClaim(ctx context.Context, destination []byte, seconds float64) (int64, error) {

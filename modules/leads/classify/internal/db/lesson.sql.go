@@ -11,12 +11,15 @@ import (
 )
 
 const lessonAdd = `-- name: LessonAdd :exec
+WITH weighed AS MATERIALIZED (
+    SELECT n.label, n.hash, n.features, greatest(n.weight + coalesce(
+        (SELECT o."Weight" FROM tenant."Lessons" o WHERE o."Label" = n.label AND o."TextHash" = n.hash), 0),
+        CASE WHEN n.label = 'spam' THEN -100 ELSE 0 END) AS weight
+    FROM (SELECT unnest($2::text[]) AS label, unnest($3::bigint[]) AS hash, unnest($4::int[]) AS weight, unnest($5::bytea[]) AS features) n
+)
 INSERT INTO tenant."Lessons" AS l ("Label", "TextHash", "Weight", "Features", "Version")
-SELECT n.label, n.hash, greatest(n.weight + coalesce(
-    (SELECT o."Weight" FROM tenant."Lessons" o WHERE o."Label" = n.label AND o."TextHash" = n.hash), 0),
-    CASE WHEN n.label = 'spam' THEN -100 ELSE 0 END), n.features, $1::bigint
-FROM (SELECT unnest($2::text[]) AS label, unnest($3::bigint[]) AS hash, unnest($4::int[]) AS weight, unnest($5::bytea[]) AS features) n
-ON CONFLICT ("Label", "TextHash") DO UPDATE SET "Weight" = least(excluded."Weight", 100000), "Version" = excluded."Version", "TaughtAt" = now()
+SELECT label, hash, weight, features, $1::bigint FROM weighed
+ON CONFLICT ("Label", "TextHash") DO UPDATE SET "Weight" = least(excluded."Weight", 100000), "Version" = excluded."Version", "TaughtAt" = excluded."TaughtAt"
 `
 
 type LessonAddParams struct {
@@ -214,7 +217,7 @@ func (q *Queries) ModelNewEpoch(ctx context.Context) error {
 }
 
 const modelNoteSorting = `-- name: ModelNoteSorting :exec
-UPDATE tenant."Model" SET "SortedAt" = clock_timestamp()
+UPDATE tenant."Model" SET "SortedAt" = statement_timestamp()
 `
 
 func (q *Queries) ModelNoteSorting(ctx context.Context) error {

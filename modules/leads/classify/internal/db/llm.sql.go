@@ -160,17 +160,20 @@ func (q *Queries) LlmUsageList(ctx context.Context, maxRows int32) ([]LlmUsageLi
 }
 
 const llmUsageReserve = `-- name: LlmUsageReserve :one
-INSERT INTO tenant."LlmUsage" AS u ("Day", "Calls") VALUES ((now() AT TIME ZONE 'UTC')::date, 1)
-ON CONFLICT ("Day") DO UPDATE SET "Calls" = u."Calls" + 1 WHERE u."Calls" < $1::int
-RETURNING u."Day"::text
+WITH reserved AS (
+    INSERT INTO tenant."LlmUsage" AS u ("Day", "Calls") VALUES ((now() AT TIME ZONE 'UTC')::date, 1)
+    ON CONFLICT ("Day") DO UPDATE SET "Calls" = u."Calls" + 1 WHERE u."Calls" < $1::int
+    RETURNING u."Day"
+)
+SELECT "Day"::text FROM reserved
 `
 
 // No row comes back once the cap is reached.
 func (q *Queries) LlmUsageReserve(ctx context.Context, dailyCap int32) (string, error) {
 	row := q.db.QueryRow(ctx, llmUsageReserve, dailyCap)
-	var u_Day string
-	err := row.Scan(&u_Day)
-	return u_Day, err
+	var Day string
+	err := row.Scan(&Day)
+	return Day, err
 }
 
 const llmUsageSettle = `-- name: LlmUsageSettle :exec

@@ -12,8 +12,8 @@ import (
 )
 
 const pumpAcquire = `-- name: PumpAcquire :execrows
-UPDATE tenant."Pump" SET "Lease" = $1::uuid, "LeasedUntil" = clock_timestamp() + make_interval(secs => $2::float8)
-WHERE "LeasedUntil" < clock_timestamp()
+UPDATE tenant."Pump" SET "Lease" = $1::uuid, "LeasedUntil" = statement_timestamp() + make_interval(secs => $2::float8)
+WHERE "LeasedUntil" < statement_timestamp()
 `
 
 func (q *Queries) PumpAcquire(ctx context.Context, lease uuid.UUID, seconds float64) (int64, error) {
@@ -76,7 +76,7 @@ func (q *Queries) PumpRelease(ctx context.Context, lease uuid.UUID) error {
 }
 
 const pumpRenew = `-- name: PumpRenew :execrows
-UPDATE tenant."Pump" SET "LeasedUntil" = clock_timestamp() + make_interval(secs => $1::float8) WHERE "Lease" = $2::uuid
+UPDATE tenant."Pump" SET "LeasedUntil" = statement_timestamp() + make_interval(secs => $1::float8) WHERE "Lease" = $2::uuid
 `
 
 // Its row lock keeps the lease from being taken until the transaction ends.

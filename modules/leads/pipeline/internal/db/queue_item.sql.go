@@ -65,7 +65,7 @@ INSERT INTO tenant."QueueItems" ("Id", "DialogId", "ChannelName", "ChannelHandle
 SELECT $1::text, r."DialogId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", CASE WHEN r."Part" = 0 THEN r."MsgId" END, r."MsgAt",
     r."SourceId", r."Author", r."Link", r."ForwardedFrom", r."Lineage", r."FullText", r."Part", CASE WHEN r."Part" > 0 THEN r."MsgId" END, true
 FROM tenant."RejectedItems" r WHERE r."Id" = $2
-ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = now()
+ON CONFLICT ("DialogId", "MsgId") DO UPDATE SET "Force" = true, "UpdatedAt" = excluded."UpdatedAt"
 `
 
 // If the post is waiting already, that item is forced instead.
@@ -76,7 +76,9 @@ func (q *Queries) QueueItemForce(ctx context.Context, iD string, rejectID string
 
 const queueItemKeepOld = `-- name: QueueItemKeepOld :exec
 UPDATE tenant."QueueItems" SET "KeepOld" = true, "UpdatedAt" = now()
-WHERE ("DialogId", "MsgId") IN (SELECT unnest($1::text[]), unnest($2::text[])::bigint) AND NOT "KeepOld"
+WHERE ("DialogId", "MsgId") IN (
+    SELECT given.dialog_id, given.msg_id::bigint FROM (SELECT unnest($1::text[]) AS dialog_id, unnest($2::text[]) AS msg_id) given
+) AND NOT "KeepOld"
 `
 
 func (q *Queries) QueueItemKeepOld(ctx context.Context, dialogIds []string, msgIds []string) error {

@@ -13,9 +13,13 @@ import (
 )
 
 const accountAcquire = `-- name: AccountAcquire :one
-UPDATE tenant."TelegramAccounts" SET "Lease" = $1::uuid, "LeasedUntil" = now() + make_interval(secs => $2::float8)
-WHERE "Id" = $3 AND "LeasedUntil" < now()
-RETURNING "Status", "TelegramId", "Secret", extract(epoch FROM "WaitUntil" - now())::float8 AS wait_seconds, ("DueAt" <= now())::boolean AS is_due, now()::timestamptz AS now
+WITH held AS (
+    UPDATE tenant."TelegramAccounts" a SET "Lease" = $1::uuid, "LeasedUntil" = now() + make_interval(secs => $2::float8)
+    WHERE a."Id" = $3 AND a."LeasedUntil" < now()
+    RETURNING a."Id", a."Status", a."TelegramId", a."Name", a."Handle", a."Secret", a."DueAt", a."WaitUntil", a."Lease", a."LeasedUntil", a."CreatedAt"
+)
+SELECT "Status", "TelegramId", "Secret", extract(epoch FROM "WaitUntil" - now())::float8 AS wait_seconds, ("DueAt" <= now())::boolean AS is_due, now()::timestamptz AS now
+FROM held
 `
 
 type AccountAcquireParams struct {

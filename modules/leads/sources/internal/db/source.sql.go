@@ -37,7 +37,7 @@ UPDATE tenant."Sources"
 SET "Name" = coalesce($1, "Name"), "Enabled" = coalesce($2, "Enabled"),
     "IntervalSeconds" = coalesce($3, "IntervalSeconds"), "Secret" = coalesce($4, "Secret"),
     "BackfillSince" = least("BackfillSince", now() - make_interval(days => $5::int)),
-    "NextPollAt" = CASE WHEN $6::boolean THEN now() ELSE "NextPollAt" END
+    "NextPollAt" = least("NextPollAt", (SELECT now() WHERE $6::boolean))
 WHERE "Id" = $7
 RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt", "BackfillSince"
 `

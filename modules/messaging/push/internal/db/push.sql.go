@@ -15,7 +15,8 @@ const pushAcquire = `-- name: PushAcquire :execrows
 WITH found AS MATERIALIZED (SELECT q."Id" AS id FROM tenant."Queues" q WHERE q."Id" = $3::bigint)
 INSERT INTO tenant."Pushes" AS p ("QueueId", "Holder", "LeasedUntil")
 SELECT found.id, $1::uuid, now() + make_interval(secs => $2::float8) FROM found
-ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil" = excluded."LeasedUntil" WHERE p."LeasedUntil" <= (SELECT now())
+ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil" = excluded."LeasedUntil"
+WHERE excluded."LeasedUntil" - p."LeasedUntil" >= make_interval(secs => $2::float8)
 `
 
 type PushAcquireParams struct {
