@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -53,6 +54,21 @@ func unknownOutcome(err error) error {
 	return errUnavailable.Because(fmt.Errorf("commit: %s", err.Error()))
 }
 
+// distribute takes all its locks first and gives way soon, or it would deadlock with the tenant's requests half-way through the copying.
+// Citus cannot know that the triggers on cards and rejects touch only their own row. And it leaves the old rows on the
+// coordinator's disk, where no deletion would reach them.
+const distribute = `SET LOCAL lock_timeout = '500ms';
+	DO $$ BEGIN
+		EXECUTE (SELECT 'LOCK ' || string_agg(oid::regclass::text, ', ') FROM pg_class WHERE relnamespace = '%[1]s'::regnamespace AND relkind = 'r');
+	END $$;
+	SET LOCAL lock_timeout TO DEFAULT;
+	SET LOCAL citus.enable_unsafe_triggers = on;
+	SELECT citus_schema_distribute('%[1]s');
+	SELECT truncate_local_data_after_distributing_table(oid) FROM pg_class
+	WHERE relnamespace = '%[1]s'::regnamespace AND relkind = 'r' AND pg_relation_size(oid) > 0`
+
+const distributePatience = time.Minute
+
 // Distribute moves a tenant's schema, which must be fully migrated, from the coordinator to a worker that Citus chooses.
 // It reports false if that had been done. The tenant's requests wait, or are refused as retryable, while its rows are copied.
 func (db *DB) Distribute(ctx context.Context, id uuid.UUID) (moved bool, err error) {
@@ -70,11 +86,11 @@ func (db *DB) Distribute(ctx context.Context, id uuid.UUID) (moved bool, err err
 		case err != nil || done:
 			return err
 		}
-		// Citus cannot know that the triggers on cards and rejects touch only their own row.
-		// And it leaves the old rows on the coordinator's disk, where no deletion would reach them.
-		_, err = session.ExecContext(ctx, `SET citus.enable_unsafe_triggers = on; SELECT citus_schema_distribute('`+schema+`');
-			SELECT truncate_local_data_after_distributing_table(oid) FROM pg_class
-			WHERE relnamespace = '`+schema+`'::regnamespace AND relkind = 'r' AND pg_relation_size(oid) > 0`)
+		for start := time.Now(); ; {
+			if _, err = session.ExecContext(ctx, fmt.Sprintf(distribute, schema)); !IsBlocked(err) || time.Since(start) > distributePatience {
+				break
+			}
+		}
 		if moved = err == nil; err != nil && isTransient(err) {
 			return errUnavailable.Because(err)
 		}
