@@ -22,6 +22,7 @@ const (
 	undefinedTable       = "42P01"
 	diskFull             = "53100"
 	lockNotAvailable     = "55P03"
+	internalError        = "XX000" // also Citus's for a worker that is lost in mid-transaction
 )
 
 var errUnavailable = fault.Translated(fault.Unavailable, "ServiceUnavailable", i18n.T("база данных недоступна; повторите попытку", "the database is unavailable; try again"))
