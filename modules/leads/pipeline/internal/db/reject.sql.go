@@ -86,8 +86,8 @@ func (q *Queries) RejectCountOld(ctx context.Context, days int32) (int64, error)
 }
 
 const rejectDelete = `-- name: RejectDelete :exec
-WITH gone AS (DELETE FROM tenant."RejectedItems" r WHERE r."Id" = $1 RETURNING r."Id", to_jsonb(r) - 'SearchTsv' - 'SearchText' AS kept)
-INSERT INTO tenant."DeletedRejects" ("Id", "Row") SELECT "Id", kept FROM gone
+WITH gone AS (DELETE FROM tenant."RejectedItems" r WHERE r."Id" = $1 RETURNING r."Id", r."DialogId", r."MsgId", r."ChannelName", r."ChannelHandle", r."ChannelHue", r."Text", r."Stage", r."Reason", r."ReasonEn", r."Kw", r."Source", r."SourceId", r."Author", r."Link", r."Lineage", r."MsgAt", r."RejectedAt", r."Returned", r."ReturnedAt", r."ReturnReason", r."SearchTsv", r."SearchText", r."Signature", r."FullText", r."Part", r."ForwardedFrom")
+INSERT INTO tenant."DeletedRejects" ("Id", "Row") SELECT gone."Id", to_jsonb(gone) - 'SearchTsv' - 'SearchText' FROM gone
 ON CONFLICT ("Id") DO UPDATE SET "Row" = excluded."Row", "DeletedAt" = excluded."DeletedAt"
 `
 
@@ -219,14 +219,14 @@ func (q *Queries) RejectLock(ctx context.Context, id string) (RejectLockRow, err
 
 const rejectMarkReturned = `-- name: RejectMarkReturned :one
 UPDATE tenant."RejectedItems" SET "Returned" = true, "ReturnedAt" = now(), "ReturnReason" = $1 WHERE "Id" = $2
-RETURNING now()::timestamptz
+RETURNING "ReturnedAt"::timestamptz
 `
 
 func (q *Queries) RejectMarkReturned(ctx context.Context, reason string, iD string) (time.Time, error) {
 	row := q.db.QueryRow(ctx, rejectMarkReturned, reason, iD)
-	var column_1 time.Time
-	err := row.Scan(&column_1)
-	return column_1, err
+	var ReturnedAt time.Time
+	err := row.Scan(&ReturnedAt)
+	return ReturnedAt, err
 }
 
 const rejectNextExpiry = `-- name: RejectNextExpiry :many

@@ -18,25 +18,25 @@ const (
 	CodeUnreachable = "telegram_unreachable"
 )
 
-func refusal(code, ru, en string) *fetch.Error {
-	return &fetch.Error{Code: code, Permanent: true, Message: i18n.T(ru, en)}
+func refusal(code string, message i18n.Text) *fetch.Error {
+	return &fetch.Error{Code: code, Permanent: true, Message: message}
 }
 
 var (
 	// ErrRevoked means that Telegram no longer knows the login.
-	ErrRevoked = refusal(CodeRevoked, "Telegram отозвал этот вход: войдите в аккаунт снова", "Telegram has revoked this login: sign in to the account again")
+	ErrRevoked = refusal(CodeRevoked, i18n.T("Telegram отозвал этот вход: войдите в аккаунт снова", "Telegram has revoked this login: sign in to the account again"))
 
-	errNoAccount = refusal("no_such_account", "На этот номер нет аккаунта Telegram", "This number has no Telegram account")
-	errNoCode    = refusal("no_code", "Telegram не отправляет код на этот номер сторонним программам: войдите по QR-коду",
-		"Telegram sends this number no code for a third-party program: sign in by QR code")
-	errBadAPI = refusal("bad_api_id", "Telegram не принимает эти api_id и api_hash: возьмите свои на my.telegram.org",
-		"Telegram does not accept this api_id and api_hash: get your own at my.telegram.org")
-	errBadCode = refusal("wrong_code", "Неверный код", "The code is wrong")
-	errExpired = refusal("sign_in_expired", "Код устарел: начните вход заново", "The code has expired: start the sign-in again")
-	errClosed  = refusal("dialog_closed", "У аккаунта больше нет доступа к этому чату: он вышел, исключён, или чат удалён",
-		"The account can no longer read this chat: it left or was removed, or the chat is deleted")
-	errMoved = refusal("dialog_moved", "Группа стала супергруппой: отметьте её в списке чатов заново",
-		"The group has become a supergroup: tick it again in the list of chats")
+	errNoAccount = refusal("no_such_account", i18n.T("На этот номер нет аккаунта Telegram", "This number has no Telegram account"))
+	errNoCode    = refusal("no_code", i18n.T("Telegram не отправляет код на этот номер сторонним программам: войдите по QR-коду",
+		"Telegram sends this number no code for a third-party program: sign in by QR code"))
+	errBadAPI = refusal("bad_api_id", i18n.T("Telegram не принимает эти api_id и api_hash: возьмите свои на my.telegram.org",
+		"Telegram does not accept this api_id and api_hash: get your own at my.telegram.org"))
+	errBadCode = refusal("wrong_code", i18n.T("Неверный код", "The code is wrong"))
+	errExpired = refusal("sign_in_expired", i18n.T("Код устарел: начните вход заново", "The code has expired: start the sign-in again"))
+	errClosed  = refusal("dialog_closed", i18n.T("У аккаунта больше нет доступа к этому чату: он вышел, исключён, или чат удалён",
+		"The account can no longer read this chat: it left or was removed, or the chat is deleted"))
+	errMoved = refusal("dialog_moved", i18n.T("Группа стала супергруппой: отметьте её в списке чатов заново",
+		"The group has become a supergroup: tick it again in the list of chats"))
 )
 
 // refusals are Telegram's errors that the user can act on.
@@ -47,9 +47,9 @@ var refusals = map[string]*fetch.Error{
 	"CHANNEL_PRIVATE": errClosed, "CHANNEL_INVALID": errClosed, "CHAT_ID_INVALID": errClosed, "PEER_ID_INVALID": errClosed,
 	"USER_BANNED_IN_CHANNEL": errClosed, "TOPIC_ID_INVALID": errClosed, "TOPIC_DELETED": errClosed, "MSG_ID_INVALID": errClosed,
 
-	"PHONE_NUMBER_INVALID":  refusal("bad_phone", "Telegram не принимает этот номер", "Telegram does not accept this number"),
-	"PHONE_NUMBER_BANNED":   refusal("phone_banned", "Этот номер заблокирован в Telegram", "This number is banned from Telegram"),
-	"PASSWORD_HASH_INVALID": refusal("wrong_password", "Неверный облачный пароль", "The two-step password is wrong"),
+	"PHONE_NUMBER_INVALID":  refusal("bad_phone", i18n.T("Telegram не принимает этот номер", "Telegram does not accept this number")),
+	"PHONE_NUMBER_BANNED":   refusal("phone_banned", i18n.T("Этот номер заблокирован в Telegram", "This number is banned from Telegram")),
+	"PASSWORD_HASH_INVALID": refusal("wrong_password", i18n.T("Неверный облачный пароль", "The two-step password is wrong")),
 }
 
 // FloodWait is the failure of a call that comes while Telegram's wait lasts.
