@@ -11,6 +11,7 @@ import (
 
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/memo"
 )
 
 const throttleBuckets = 100_000
@@ -26,7 +27,7 @@ func (e throttledError) RetryAfter() time.Duration { return e.wait }
 
 // throttle limits failed logins on this node.
 type throttle struct {
-	buckets *otter.Cache[[sha256.Size]byte, *rate.Limiter]
+	buckets memo.Cache[[sha256.Size]byte, *rate.Limiter]
 }
 
 func newThrottle() *throttle {

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/maypok86/otter/v2"
 
 	"sluice/modules/leads/classify/bayes"
 	"sluice/modules/leads/classify/internal/db"
 	"sluice/modules/platform/dbutil"
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/postgres"
 )
 
@@ -24,7 +24,7 @@ const mostLessonsInAll, keptLessonsInAll = 20_000, 18_000
 
 // Learner keeps each tenant's lessons in PostgreSQL, and the models made of them in memory.
 type Learner struct {
-	models   *otter.Cache[uuid.UUID, *cachedModel]
+	models   memo.Cache[uuid.UUID, *cachedModel]
 	standing Standing
 }
 

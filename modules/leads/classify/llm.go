@@ -13,6 +13,7 @@ import (
 
 	"sluice/modules/leads/classify/internal/db"
 	"sluice/modules/platform/dbutil"
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/outbound"
 	"sluice/modules/platform/postgres"
 	"sluice/modules/platform/secrets"
@@ -25,8 +26,8 @@ const remembered = 10_000
 type LLM struct {
 	keyring *secrets.Keyring
 	client  *http.Client
-	habits  *otter.Cache[string, *habits]
-	kept    *otter.Cache[[sha256.Size]byte, Answer]
+	habits  memo.Cache[string, *habits]
+	kept    memo.Cache[[sha256.Size]byte, Answer]
 }
 
 // NewLLM returns the client of every tenant.
@@ -37,7 +38,7 @@ func NewLLM(keyring *secrets.Keyring, guard *outbound.Guard) *LLM {
 	})}
 }
 
-func forAnHour[Key comparable, Value any]() *otter.Cache[Key, Value] {
+func forAnHour[Key comparable, Value any]() memo.Cache[Key, Value] {
 	return otter.Must(&otter.Options[Key, Value]{MaximumSize: remembered, ExpiryCalculator: otter.ExpiryCreating[Key, Value](time.Hour)})
 }
 

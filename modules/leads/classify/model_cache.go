@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
 	"github.com/maypok86/otter/v2"
 
 	"sluice/modules/leads/classify/bayes"
 	"sluice/modules/leads/classify/internal/db"
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/postgres"
 )
 
@@ -34,7 +34,7 @@ type cachedModel struct {
 	unreviewed int64
 }
 
-func newModelCache() *otter.Cache[uuid.UUID, *cachedModel] {
+func newModelCache() memo.Cache[uuid.UUID, *cachedModel] {
 	return otter.Must(&otter.Options[uuid.UUID, *cachedModel]{
 		MaximumWeight: cachedCells,
 		Weigher: func(_ uuid.UUID, entry *cachedModel) uint32 {

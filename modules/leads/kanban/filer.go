@@ -13,6 +13,7 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"sluice/modules/leads/textparse"
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/postgres"
 )
 
@@ -93,7 +94,7 @@ func NewFiler(boards Boards) *Filer {
 	return f
 }
 
-func newFilerCache() *otter.Cache[[sha256.Size]byte, *Filer] {
+func newFilerCache() memo.Cache[[sha256.Size]byte, *Filer] {
 	return otter.Must(&otter.Options[[sha256.Size]byte, *Filer]{
 		MaximumWeight: cachedFilerBytes,
 		Weigher:       func(_ [sha256.Size]byte, f *Filer) uint32 { return uint32(min(f.bytes, cachedFilerBytes)) },

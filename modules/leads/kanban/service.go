@@ -21,6 +21,7 @@ import (
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/postgres"
 )
 
@@ -53,8 +54,8 @@ type Service struct {
 	// OnBoardDelete follows the move of a deleted board's cards to the inbox, with its id.
 	OnBoardDelete dbutil.Hooks[string]
 
-	filers   *otter.Cache[[sha256.Size]byte, *Filer] // by a hash of the boards
-	profiles *otter.Cache[string, *fit.Profile]      // by their text
+	filers   memo.Cache[[sha256.Size]byte, *Filer] // by a hash of the boards
+	profiles memo.Cache[string, *fit.Profile]      // by their text
 }
 
 // New returns the service.

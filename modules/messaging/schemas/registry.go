@@ -20,6 +20,7 @@ import (
 	"sluice/modules/platform/cache"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fair"
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/postgres"
 )
 
@@ -32,7 +33,7 @@ const (
 // Registry holds every tenant's schemas.
 type Registry struct {
 	subjects *cache.Cache[subjectKey, []Version]
-	parsed   *otter.Cache[schemaKey, *format.Schema] // an id's schema never changes
+	parsed   memo.Cache[schemaKey, *format.Schema] // an id's schema never changes
 	cores    *fair.Semaphore
 }
 

@@ -23,6 +23,7 @@ import (
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/i18n"
 	"sluice/modules/platform/internal/db"
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/postgres"
 )
 
@@ -58,7 +59,7 @@ type Config[K comparable, V any] struct {
 // Cache is safe for concurrent use. Its values are shared, and must not be changed.
 type Cache[K comparable, V any] struct {
 	config  Config[K, V]
-	entries *otter.Cache[K, entry[V]]
+	entries memo.Cache[K, entry[V]]
 	loader  otter.Loader[K, entry[V]]
 
 	clock     atomic.Uint64

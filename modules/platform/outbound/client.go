@@ -15,6 +15,7 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/telemetry"
 )
 
@@ -109,7 +110,7 @@ type transport struct {
 	config   Config
 	base     *http.Transport
 	traced   http.RoundTripper // one span for all of a call's attempts
-	breakers *otter.Cache[string, *breaker]
+	breakers memo.Cache[string, *breaker]
 }
 
 type roundTripper func(*http.Request) (*http.Response, error)

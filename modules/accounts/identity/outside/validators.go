@@ -13,6 +13,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/singleflight"
 
+	"sluice/modules/platform/memo"
 	"sluice/modules/platform/outbound"
 )
 
@@ -30,7 +31,7 @@ type validators struct {
 	urls     []string
 	client   *http.Client
 	logger   *slog.Logger
-	verdicts *otter.Cache[string, verdict] // by the token's digest
+	verdicts memo.Cache[string, verdict] // by the token's digest
 	flight   singleflight.Group
 }
 

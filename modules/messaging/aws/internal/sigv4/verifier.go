@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/maypok86/otter/v2"
+
+	"sluice/modules/platform/memo"
 )
 
 // cachedKeys bounds the signing keys kept: one for each secret, region and day in use.
@@ -23,7 +25,7 @@ var ErrMismatch = errors.New("the signature does not match the request: check th
 type Verifier struct {
 	// Deriving a signing key costs more than all the rest of a check. Each
 	// value is a pool of signers for one key.
-	keys *otter.Cache[keyID, *sync.Pool]
+	keys memo.Cache[keyID, *sync.Pool]
 }
 
 // keyID holds the secret and not the access key, so a replaced secret is never served from the cache.
