@@ -47,10 +47,13 @@ check: postgres ## The quick check: gofmt, go vet and the tests beside the code,
 
 test: test-go test-web ## Run the Go tests and the web app's
 
+# Under the race detector, the arithmetic of Telegram's key exchange takes three times as long.
+RACE_FLAGS := -gcflags=math/big=-race=false
+
 test-go: postgres cc js-sdk ## Run the Go tests on a real PostgreSQL, under the race detector wherever there is concurrency
 	@status=0 && sequential=$$(sh tools/packages.sh sequential $(PACKAGES)) && concurrent=$$(sh tools/packages.sh concurrent $(PACKAGES)) || exit; \
 	[ -z "$$sequential" ] || $(GO_TEST) -tags jssdk $(TESTFLAGS) $$sequential || status=1; \
-	[ -z "$$concurrent" ] || CGO_ENABLED=1 $(GO_TEST) -race -tags jssdk $(TESTFLAGS) $$concurrent || status=1; \
+	[ -z "$$concurrent" ] || CGO_ENABLED=1 GOFLAGS="$$(go env GOFLAGS) $(RACE_FLAGS)" $(GO_TEST) -race -tags jssdk $(TESTFLAGS) $$concurrent || status=1; \
 	exit $$status
 
 test-faults: postgres build ## Break two nodes under load and check what their clients saw; ARGS names other scenarios

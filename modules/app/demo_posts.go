@@ -126,7 +126,7 @@ var demoRejects = []demoPost{
 	{channel: demoJobs, age: 3 * time.Hour, text: "#резюме\nИщу работу тестировщиком. Мой опыт: два года в веб-проектах, Postman, SQL. Ожидания от 120 000 ₽."},
 	{channel: demoRemote, age: 15 * time.Minute, text: demoReposted},
 	{channel: demoFreelance, age: 10 * time.Minute, text: strings.Replace(demoReposted, "ДМС, техника", "ДМС, ноутбук", 1) + "\nСрочно!"},
-	{channel: demoFreelance, age: 8 * time.Hour, text: "Пассивный доход каждый день без вложений! Лёгкий заработок с телефона, пиши плюс в личку"},
+	{channel: demoFreelance, age: 8 * time.Hour, text: "Требуется помощник! Пассивный доход каждый день без вложений, лёгкий заработок с телефона, пиши плюс в личку"},
 }
 
 // demoSpam is what the demo's model has been taught to refuse.

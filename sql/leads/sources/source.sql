@@ -18,12 +18,14 @@ FROM tenant."Sources" ORDER BY "Id";
 -- name: SourceGet :one
 SELECT * FROM tenant."Sources" WHERE "Id" = @id;
 
+-- poll_now replaces even an earlier time, which is how a poll under way learns of the request.
+-- Citus takes now() in no CASE, hence least.
 -- name: SourceChange :one
 UPDATE tenant."Sources"
 SET "Name" = coalesce(sqlc.narg(name), "Name"), "Enabled" = coalesce(sqlc.narg(enabled), "Enabled"),
     "IntervalSeconds" = coalesce(sqlc.narg(interval_seconds), "IntervalSeconds"), "Secret" = coalesce(sqlc.narg(secret), "Secret"),
     "BackfillSince" = least("BackfillSince", now() - make_interval(days => sqlc.narg(backfill_days)::int)),
-    "NextPollAt" = least("NextPollAt", (SELECT now() WHERE @poll_now::boolean))
+    "NextPollAt" = least(CASE WHEN NOT @poll_now::boolean THEN "NextPollAt" END, (SELECT now() WHERE @poll_now::boolean))
 WHERE "Id" = @id
 RETURNING *;
 

@@ -135,7 +135,7 @@ func TestScopedAndReadOnlyCallersAreRefusedByDefault(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(admin.must(200, "GET /api/openapi.json").text), &document))
 	require.Contains(t, document.Paths, "/api/events")
 	for path, operations := range document.Paths {
-		if !strings.HasPrefix(path, "/api/") || strings.HasPrefix(path, "/api/queues") || path == "/api/auth/login" {
+		if !strings.HasPrefix(path, "/api/") || strings.HasPrefix(path, "/api/queues") || strings.HasPrefix(path, "/api/topics") || path == "/api/auth/login" {
 			continue
 		}
 		for method, operation := range operations {

@@ -37,7 +37,7 @@ UPDATE tenant."Sources"
 SET "Name" = coalesce($1, "Name"), "Enabled" = coalesce($2, "Enabled"),
     "IntervalSeconds" = coalesce($3, "IntervalSeconds"), "Secret" = coalesce($4, "Secret"),
     "BackfillSince" = least("BackfillSince", now() - make_interval(days => $5::int)),
-    "NextPollAt" = least("NextPollAt", (SELECT now() WHERE $6::boolean))
+    "NextPollAt" = least(CASE WHEN NOT $6::boolean THEN "NextPollAt" END, (SELECT now() WHERE $6::boolean))
 WHERE "Id" = $7
 RETURNING "Id", "Kind", "Key", "Address", "Secret", "Title", "Name", "Enabled", "IntervalSeconds", "Cursor", "NextPollAt", "LeasedUntil", "Lease", "Failures", "LastSuccessAt", "LastErrorAt", "LastErrorCode", "LastError", "LastErrorEn", "PostsRead", "CardsMade", "CreatedAt", "BackfillSince"
 `
@@ -52,6 +52,8 @@ type SourceChangeParams struct {
 	ID              string
 }
 
+// poll_now replaces even an earlier time, which is how a poll under way learns of the request.
+// Citus takes now() in no CASE, hence least.
 func (q *Queries) SourceChange(ctx context.Context, arg SourceChangeParams) (TenantSource, error) {
 	row := q.db.QueryRow(ctx, sourceChange,
 		arg.Name,
