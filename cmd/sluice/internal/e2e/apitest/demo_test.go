@@ -24,7 +24,7 @@ func TestDemoModeFillsEveryScreen(t *testing.T) {
 	for col, cards := range d.call("GET /api/boards").object()["counts"].(fields) {
 		assert.Positive(t, cards, col)
 	}
-	assert.Subset(t, pluck(d.rejects(""), "stage"), []any{"stale", "length", "stop", "resume", "dup", "spam_ml"})
+	assert.Subset(t, pluck(d.rejects(""), "stage"), []any{"stale", "length", "stop", "resume", "not_offer", "dup", "spam_ml"})
 	assert.NotEmpty(t, d.cards("col=taken")[0]["comments"])
 	assert.Equal(t, true, d.call("GET /api/ml/status").object()["ready"])
 	for _, list := range []string{"boards", "sources", "pipeline/imports", "alerts", "queues", "queues/cards/messages", "usage"} {
