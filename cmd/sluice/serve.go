@@ -52,7 +52,7 @@ func serve(ctx context.Context, cmd *cli.Command) error {
 func runServer(ctx context.Context, options app.Options, ready func(*app.App)) error {
 	server, err := app.Start(ctx, options)
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
-		return nil // stopped while starting
+		return nil //nolint:nilerr // stopped while starting
 	}
 	if err != nil {
 		return err

@@ -84,7 +84,7 @@ func removeAbandoned() {
 func (a *App) copyTemplate(ctx context.Context) error {
 	cache, err := os.UserCacheDir()
 	if cache = filepath.Join(cache, "sluice", "dev"); err != nil || os.MkdirAll(cache, 0o700) != nil {
-		return nil //nolint:nilerr // a container's user may have no home, and only the start is slower
+		return nil // a container's user may have no home, and only the start is slower
 	}
 	lock, err := filelock.AcquireDir(ctx, cache)
 	if err != nil {

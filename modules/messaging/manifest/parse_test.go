@@ -58,7 +58,7 @@ func TestAFaultNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"# nothing": "it is empty",
 		"Queues:":   `line 1: unknown key "Queues" in the file, which may have region, queues, topics`,
-		"queues:\n  a:\n    atributes:\n      x: 1":                         `line 3: unknown key "atributes" in a queue`,
+		"queues:\n  a:\n    properties:\n      x: 1":                        `line 3: unknown key "properties" in a queue`,
 		"queues:\n  a:\n    deadLetter:\n      queue: b\n      max: 1":      `line 5: unknown key "max"`,
 		"queues:\n  a:\n    deadLetter: {queue: b}":                         "line 3: deadLetter needs",
 		"queues:\n  a:\n  b:\n  a:":                                         `line 4: "a" is already on line 2`,

@@ -136,7 +136,8 @@ func (s *Service) FanOut(ctx context.Context, f FanOut) error {
 	w := &engine.Write{Messages: make([]*engine.Message, len(f.Copies)), Precondition: f.Precondition, Record: f.Record}
 	var watched []*queue
 	for i, c := range f.Copies {
-		q, err := c.To.queue, error(nil)
+		var err error
+		q := c.To.queue
 		if w.Messages[i], err = s.wrapCopy(ctx, nil, f.From, c); err == nil && becomesGrouped(q, w.Messages[i:i+1]) {
 			err = q.Owner.MarkGrouped(ctx)
 		}

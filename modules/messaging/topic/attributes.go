@@ -190,7 +190,7 @@ func boolean(value string) (string, error) {
 func oneOf(allowed ...string) func(string) (string, error) {
 	return func(value string) (string, error) {
 		if !slices.Contains(allowed, value) {
-			return "", fmt.Errorf("Invalid value [%.100s]. Please use either %s", value, strings.Join(allowed[1:], " or ")) //nolint:staticcheck // AWS's words
+			return "", fmt.Errorf("Invalid value [%.100s]. Please use either %s", value, strings.Join(allowed[1:], " or ")) // AWS's words
 		}
 		return value, nil
 	}

@@ -23,8 +23,9 @@ defineProps<{ tabs: { id: string; label: string; count?: number }[]; current: st
 <style scoped>
 nav {
   display: flex;
+  flex-wrap: wrap;
   flex: none;
-  gap: 20px;
+  column-gap: 20px;
   overflow-x: auto;
   box-shadow: inset 0 -1px var(--line);
   scrollbar-width: none;

@@ -8,7 +8,7 @@ import (
 )
 
 // whileShort repeats step for as long as the disk is short of room, resting so many times as long as it works.
-func (s *Server) whileShort(ctx context.Context, rest time.Duration, step func(context.Context, *pgx.Conn) error) {
+func (s *Server) whileShort(ctx context.Context, rest int, step func(context.Context, *pgx.Conn) error) {
 	for pause := time.Second; sleep(ctx, pause) == nil; {
 		began := time.Now()
 		if now, err := s.cluster.disk.space(); err == nil && now.total > 0 && now.isShort() {
@@ -21,7 +21,7 @@ func (s *Server) whileShort(ctx context.Context, rest time.Duration, step func(c
 				s.cluster.logger.DebugContext(ctx, "could not make room on the disk; retrying", "error", err)
 			}
 		}
-		pause = max(time.Second, rest*time.Since(began))
+		pause = max(time.Second, time.Duration(rest)*time.Since(began))
 	}
 }
 

@@ -25,7 +25,7 @@ const (
 
 // describeProgram tells one copy of a program from another at the same path. It is "" for none.
 func describeProgram(path string) string {
-	info, err := os.Stat(path)
+	info, err := os.Stat(path) //nolint:gosec // the operator says where PostgreSQL is
 	if err != nil {
 		return ""
 	}

@@ -49,7 +49,7 @@ func TestPushPostsASignedMessageAndDeletesIt(t *testing.T) {
 
 	id := d.call("POST /api/queues/jobs/messages", `{"body":"{\"чай\": 1}","attributes":[{"name":"note","dataType":"String","stringValue":"a\r\nX-Evil: é"}]}`).field("id")
 	call := hook.await(t, 2)[1]
-	assert.Equal(t, `{"чай": 1}`, string(call.body)) //nolint:testifylint // byte for byte
+	assert.Equal(t, `{"чай": 1}`, string(call.body)) // byte for byte
 	assert.Subset(t, call.header, http.Header{
 		"Content-Type": {"application/json"}, "X-Message-Id": {id}, "X-Queue-Arn": {arn}, "X-Receive-Count": {"1"},
 		"X-Message-Attribute-Note": {"a%0D%0AX-Evil: %C3%A9"},

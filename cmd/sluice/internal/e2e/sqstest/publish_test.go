@@ -146,7 +146,8 @@ func TestPublish(t *testing.T) {
 		first, second := p.feed(rawDelivery), p.feed(rawDelivery)
 		once := p.as(t, sns.WithAPIOptions(smithyhttp.SetHeaderValue("X-Operation-Id", newOperationID())))
 		message := sns.PublishInput{Message: new("once")}
-		assert.Equal(t, once.publishWith(message).MessageId, once.publishWith(message).MessageId)
+		original, retried := once.publishWith(message), once.publishWith(message)
+		assert.Equal(t, original.MessageId, retried.MessageId)
 		t.refusedBySNS(errorOf(once.tryPublish(sns.PublishInput{Message: new("other")})), "409 OperationIdConflict")
 		assert.Equal(t, [][]string{{"once"}, {"once"}}, [][]string{first.bodies(), second.bodies()})
 		require.NoError(t, t.server.Billing.Flush(t.Context()))

@@ -42,7 +42,7 @@ export const t = defineMessages("board", {
   picked: { en: "Selected: {n}", ru: "Выбрано: {n}" },
   pickedFirst: {
     en: "One step moves at most {n} cards, so only the first are selected.",
-    ru: "За один шаг перемещается не больше {n} карточек, поэтому выбраны только первые.",
+    ru: "Предел карточек за один шаг — {n}, поэтому выбраны только первые.",
   },
   movedMany: {
     en: "{n} card moved to “{column}”. | {n} cards moved to “{column}”.",
