@@ -139,7 +139,7 @@ func decimals(value float64) int {
 	return 2
 }
 
-func (l *lab) atLeast(what string, value, target float64, unit string) { //nolint:unparam // the twin of atMost
+func (l *lab) atLeast(what string, value, target float64, unit string) {
 	l.judge(what, value, value >= target, fmt.Sprintf("%s (target: at least %g)", unit, target))
 }
 
