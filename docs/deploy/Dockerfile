@@ -21,6 +21,7 @@ HEALTHCHECK --interval=2s CMD ["curl", "-fs", "http://127.0.0.1:9324/ready"]
 ENTRYPOINT ["sluice", "dev"]
 
 # The image has no PostgreSQL: give it DATABASE_URL and SLUICE_MASTER_KEY.
+# Nor has it pg_dump or psql, so run "sluice backup", "restore" and "psql" elsewhere.
 FROM debian:stable-slim
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 999 --create-home --home-dir /var/lib/sluice sluice

@@ -44,14 +44,16 @@ spec:
               exec: { command: [sleep, "5"] }
           resources:
             requests: { cpu: 500m, memory: 256Mi }
-            limits: { memory: 1Gi }
+            limits: { memory: 2Gi } # for the default SLUICE_BUFFER_MB and SLUICE_MAX_CONNECTIONS; see docs/operating/limits.md
           securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: [ALL] } }
           volumeMounts:
             - { name: secrets, mountPath: /run/secrets/sluice, readOnly: true }
             - { name: data, mountPath: /var/lib/sluice }
+            - { name: tmp, mountPath: /tmp } # workbooks and large imports pass through it
       volumes:
         - { name: secrets, secret: { secretName: sluice } }
         - { name: data, emptyDir: {} }
+        - { name: tmp, emptyDir: {} }
 ---
 apiVersion: v1
 kind: Service
