@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 var (
@@ -21,11 +22,13 @@ var (
 )
 
 // findApplyURL returns the link that is most likely the job's page or its form. A company's home page is none, unless the post sends the reader there.
+// Nor is what an order only shows.
 func (d *document) findApplyURL() string {
 	const mostLinks = 200
 	best, bestAt, bestScore := "", 0, 0
+	isVacancy := sync.OnceValue(func() bool { return d.isVacancy(DefaultHireMarkers()) })
 	consider := func(address string, at span) {
-		if score := d.linkScore(address, at); score > bestScore {
+		if score := d.linkScore(address, at); score > bestScore && (!d.isMaterial(address, at) || isVacancy()) {
 			best, bestAt, bestScore = withScheme(address), at.start, score
 		}
 	}
@@ -61,7 +64,7 @@ func (d *document) linkScore(address string, at span) (score int) {
 	if isBare {
 		from = max(from, at.start-reach/2)
 	}
-	isHome := strings.Trim(u.Path, "/") == "" && u.RawQuery == ""
+	isHome := isHomePage(u)
 	cue, aside := applyCues.within(d.fold, from, at.start), asideCues.within(d.fold, max(from, at.start-reach/2), at.start)
 	if (cue || s.section == sectionContact || s.section == sectionPointer) && !aside && (!isHome || s.section != sectionTitle) {
 		score += asked
@@ -86,6 +89,8 @@ func (d *document) linkScore(address string, at span) (score int) {
 	}
 	return score
 }
+
+func isHomePage(u *url.URL) bool { return strings.Trim(u.Path, "/") == "" && u.RawQuery == "" }
 
 // leadsToPage is false for a person, a channel, a picture or a shop window. A bot counts if the reader is sent to it.
 func leadsToPage(u *url.URL, asked bool) bool {

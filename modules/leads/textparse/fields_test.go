@@ -100,6 +100,34 @@ func TestApplyURL(t *testing.T) {
 	}
 }
 
+func TestWhatAnOrderIsAboutIsNotWhereToApply(t *testing.T) {
+	const order = "Нужно сделать вёрстку каталога\nБюджет 8000 р за проект\n\n"
+	for _, text := range []string{
+		"Booking page\n\nI need a page like this - https://salon.example.com/online-form-2/ with my own colours",
+		"Build a checkout\n\nI need one for my shop, fixed price.\n\nExamples:\n\nhttps://one.example.com/\nhttps://two.example.com/cart",
+		"Fix my chat\n\nIt stopped working last week\n\nright now I have https://pets.example.com/live.php?room=1",
+		"Add two connectors\n\nI need them for an open source bot (https://github.com/most/bot) by Friday",
+		"Need a small app\n\nPlease follow this manual.\nhttps://agency.example.gov/files/guide",
+		order + "Хочу по типу https://lavka.example.ru/catalog/forms",
+		order + "Референсы:\nhttps://a.example.ru/shop\nhttps://b.example.ru/shop",
+		order + "Ссылка на макет:\nhttps://u.to/aBc",
+		order + "Всё лежит по ссылке https://www.figma.com/design/Ab12345/shop",
+		"Доработать наш магазин https://lavka.example.ru/catalog",
+	} {
+		assert.Empty(t, parse(text).ApplyURL, text)
+	}
+	for text, want := range map[string]string{
+		order + "Пример: https://a.example.ru/shop\nОтклик на сайте https://board.example.ru/go": "https://board.example.ru/go",
+		order + "Пришлите примеры работ: https://forms.gle/a1":                                   "https://forms.gle/a1",
+		order + "Есть макет, всё описано в ТЗ: https://docs.google.com/document/d/a1":            "https://docs.google.com/document/d/a1",
+		order + "Ссылка: https://board.example.ru/go":                                            "https://board.example.ru/go",
+		order + "https://board.example.ru/go":                                                    "https://board.example.ru/go",
+		"Нужен лендинг https://board.example.ru/t1234567":                                        "https://board.example.ru/t1234567",
+	} {
+		assert.Equal(t, want, parse(text).ApplyURL, text)
+	}
+}
+
 func TestTheAuthorIsTheContactOfLastResort(t *testing.T) {
 	for _, c := range []struct{ text, author, want string }{
 		{"Нужен логотип, пишите в лс", "@anna_k", "@anna_k"},

@@ -1,6 +1,9 @@
 package textparse
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // valueWord is a word of a short labelled line, such as «Предмет: физика». A repost edits the
 // filler around such lines, while the next job on the same template has other values in them.
@@ -16,7 +19,7 @@ var calendar = newWordList(`date|dates|time|timing|when|hours|today|tomorrow|asa
 	jan|january|feb|february|march|apr|april|may|june|july|aug|august|sep|sept|september|oct|october|nov|november|dec|december
 	дата|время|когда|сегодня|завтра|обновлено|размещено|просмотр*|январ*|феврал*|марта|апрел*|мая|июн*|июл*|август*|сентябр*|октябр*|ноябр*|декабр*`)
 
-// valueWords returns the words of the job's place, and of the lines that say what it is, whether or not their labels are known.
+// valueWords returns the words of the job's place, the period of its pay, and the words of the lines that say what it is, whether or not their labels are known.
 func (d *document) valueWords() (words []valueWord) {
 	const longestValue, mostInValue = 70, 8
 	add := func(label byte, value span) {
@@ -29,6 +32,10 @@ func (d *document) valueWords() (words []valueWord) {
 		}
 	}
 	add(byte(sectionFormat), d.location())
+	add(byte(sectionFormat), d.otherEnd(d.location()))
+	if pay := d.bestSum(); pay.rank > rankNotPay && pay.period != "" {
+		words = append(words, valueWord{byte(sectionPay), hashOf(pay.period) | wordTelling})
+	}
 	for _, s := range d.own {
 		label, value := byte(s.section), span{s.body, s.end}
 		switch colon := d.unknownLabelEnd(s); {
@@ -46,6 +53,21 @@ func (d *document) valueWords() (words []valueWord) {
 		}
 	}
 	return words
+}
+
+// routeJoints stand between the ends of a route.
+var routeJoints = []string{"-", "–", "—", "→", "->", "в", "на", "до", "to"}
+
+// otherEnd returns the place that makes a route with the job's, as in «Казань — Самара».
+func (d *document) otherEnd(location span) span {
+	const reach = 30
+	for place := range places.all(d.fold, span{max(0, location.start-reach), min(len(d.fold), location.end+reach)}) {
+		from, to := min(place.end, location.end), max(place.start, location.start)
+		if location.end > 0 && from < to && slices.Contains(routeJoints, strings.Trim(string(d.fold[from:to]), " ")) {
+			return place
+		}
+	}
+	return span{}
 }
 
 // unknownLabelEnd returns the colon after the few words that open a line, if they are no label of ours; else 0.

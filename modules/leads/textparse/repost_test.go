@@ -111,6 +111,16 @@ func TestAnEarlierSketchStillMatches(t *testing.T) {
 	assert.False(t, textparse.SameJob(textparse.Fingerprint{Sketch: earlier}, textparse.NewFingerprint(edited("Go-разработчик", "Юрист"))))
 }
 
+func TestAnotherEndOfARouteOrPeriodOfPayMakesAnotherJob(t *testing.T) {
+	const errand = "Нужен водитель с фургоном на рейс Казань-Самара, перевезти мебель и коробки с книгами, грузчики будут на месте, выезд рано утром. Оплата 900 руб в час"
+	for with, same := range map[[2]string]bool{
+		{"Казань", "Пенза"}: false, {"Самара", "Пенза"}: false, {"900 руб в час", "90 000 руб в месяц"}: false,
+		{"900", "1100"}: true, {" в час", ""}: true, {"Казань-Самара", "Казань - Самара"}: true,
+	} {
+		assert.Equal(t, same, textparse.SameJob(textparse.NewFingerprint(errand), textparse.NewFingerprint(strings.Replace(errand, with[0], with[1], 1))), with)
+	}
+}
+
 func TestAShortTextHasNoFingerprint(t *testing.T) {
 	short := textparse.NewFingerprint("Нужен дизайнер, пишите @anna_hr")
 	assert.Empty(t, short.Keys)
