@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -105,10 +106,29 @@ func (r *reader) text(n *yaml.Node, what string) string {
 	return r.expect(n, 0, yaml.ScalarNode, what, "a single value").Value
 }
 
-// document returns a text as it is, and a mapping as JSON.
+// setting is text for a value. It has YAML's True and FALSE in the lower case that Sluice's own tags are compared in.
+func (r *reader) setting(n *yaml.Node, what string) string {
+	if n = r.expect(n, 0, yaml.ScalarNode, what, "a single value"); n.Tag == "!!bool" {
+		return strings.ToLower(n.Value)
+	}
+	return n.Value
+}
+
+// tag refuses a key without a value, which is what YAML makes of {team:shop}.
+func (r *reader) tag(m member) string {
+	n := cmp.Or(m.value.Alias, m.value)
+	if n.ShortTag() != "!!null" {
+		return r.setting(n, "the tag "+m.key)
+	} else if n.Value == "" {
+		r.fail(m.line, `the tag %.100q has no value: put a space after its colon, or write "" for an empty one`, m.key)
+	}
+	return n.Value
+}
+
+// document returns a single value as it is, and a mapping as JSON.
 func (r *reader) document(n *yaml.Node, what string) string {
 	if n == nil || cmp.Or(n.Alias, n).Kind != yaml.MappingNode {
-		return r.text(n, what)
+		return r.setting(n, what)
 	}
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
@@ -135,8 +155,20 @@ func (r *reader) value(n *yaml.Node, what string, depth int) any {
 		return items
 	case n.ShortTag() == "!!bool":
 		return strings.EqualFold(n.Value, "true")
-	case (n.ShortTag() == "!!int" || n.ShortTag() == "!!float") && json.Valid([]byte(n.Value)):
-		return json.RawMessage(n.Value)
+	case n.ShortTag() == "!!int" || n.ShortTag() == "!!float":
+		return number(n.Value)
 	}
 	return n.Value
+}
+
+// number spells as JSON a decimal that only YAML takes, such as .5 or 1_000. A code such as 007, 0x1F or +7900 stays text.
+func number(written string) any {
+	if json.Valid([]byte(written)) {
+		return json.RawMessage(written)
+	}
+	isCode := strings.HasPrefix(written, "+") || strings.HasPrefix(written, "0") && !strings.HasPrefix(written, "0.")
+	if parsed, err := strconv.ParseFloat(strings.ReplaceAll(written, "_", ""), 64); err == nil && !isCode {
+		return parsed
+	}
+	return written
 }

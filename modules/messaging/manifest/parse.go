@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -70,7 +71,7 @@ func Parse(source io.Reader) (*File, error) {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, explain(text, err)
 	}
 
 	top := r.fields(document.Content[0], "the file", "region", "queues", "topics")
@@ -87,13 +88,34 @@ func Parse(source io.Reader) (*File, error) {
 	return f, r.err
 }
 
+// slips are what copying from a page or a chat does to a file. YAML's own errors name neither them nor, often, their line.
+var slips = []struct {
+	form *regexp.Regexp
+	says string
+}{
+	{regexp.MustCompile("(?m)^```"), "is a Markdown code fence: remove it"},
+	{regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`), "is indented with a tab: use spaces"},
+	{regexp.MustCompile(`(?m)(^ *-?|:)\x{a0}`), "has a no-break space: use an ordinary one"},
+}
+
+// explain adds its likely cause to an error of syntax.
+func explain(text []byte, err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	for _, slip := range slips {
+		if at := slip.form.FindIndex(text); at != nil {
+			return fmt.Errorf("%s (line %d %s)", message, 1+bytes.Count(text[:at[0]], []byte("\n")), slip.says)
+		}
+	}
+	return errors.New(message)
+}
+
 func (r *reader) resource(name string, line int, fields map[string]*yaml.Node) Resource {
 	resource := Resource{Name: name, Line: line, Attributes: map[string]string{}, Tags: map[string]string{}}
 	for _, m := range r.members(fields["attributes"], "attributes", 0) {
 		resource.Attributes[m.key] = r.document(m.value, "the attribute "+m.key)
 	}
 	for _, m := range r.members(fields["tags"], "tags", 0) {
-		resource.Tags[m.key] = r.text(m.value, "the tag "+m.key)
+		resource.Tags[m.key] = r.tag(m)
 	}
 	return resource
 }

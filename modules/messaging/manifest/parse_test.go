@@ -13,7 +13,7 @@ const sample = `region: eu-west-1
 queues:
   orders: &usual
     attributes: {VisibilityTimeout: 60, Policy: {Statement: [{Sid: "1"}]}}
-    tags: {version: 1.10, agent: 007, since: 2026-01-02, город: Пермь}
+    tags: {version: 1.10, agent: 007, since: 2026-01-02, город: Пермь, sluice:paused: True, owner: null}
   2024:
     <<: *usual
     tags: {}
@@ -22,7 +22,7 @@ queues:
 topics:
   events:
     subscriptions:
-      - {queue: orders, raw: True, filter: {kind: [order, "5", 5, 007, false, null], sum: [{numeric: [">", 1.50]}]}}
+      - {queue: orders, raw: True, filter: {kind: [order, "5", 5, 007, .5, +7900, 1_000, false, null], sum: [{numeric: [">", 1.50]}]}}
 `
 
 func TestAFileIsReadAsItIsWritten(t *testing.T) {
@@ -32,12 +32,12 @@ func TestAFileIsReadAsItIsWritten(t *testing.T) {
 	assert.Equal(t, &File{
 		Region: "eu-west-1",
 		Queues: []Queue{
-			{Resource: Resource{"orders", 3, attributes, map[string]string{"version": "1.10", "agent": "007", "since": "2026-01-02", "город": "Пермь"}}},
+			{Resource: Resource{"orders", 3, attributes, map[string]string{"version": "1.10", "agent": "007", "since": "2026-01-02", "город": "Пермь", "sluice:paused": "true", "owner": "null"}}},
 			{Resource{"2024", 6, attributes, none}, "orders", 3},
 			{Resource: Resource{"bare", 10, none, none}},
 		},
 		Topics: []Topic{{Resource{"events", 12, none, none}, []Resource{{"orders", 14, map[string]string{
-			"RawMessageDelivery": "True", "FilterPolicy": `{"kind":["order","5",5,"007",false,null],"sum":[{"numeric":[">",1.50]}]}`,
+			"RawMessageDelivery": "true", "FilterPolicy": `{"kind":["order","5",5,"007",0.5,"+7900",1000,false,null],"sum":[{"numeric":[">",1.50]}]}`,
 		}, none}}}},
 	}, f)
 
@@ -64,7 +64,10 @@ func TestAFaultNamesItsLine(t *testing.T) {
 		"queues:\n  a:\n  b:\n  a:":                                         `line 4: "a" is already on line 2`,
 		"queues:\n  - a":                                                    "line 2: queues must be a mapping",
 		"queues:\n  a: {tags: {x: [1]}}":                                    "line 2: the tag x must be a single value",
-		"queues:\n\ta:":                                                     "line 2",
+		"queues:\n\ta:":                                                     "line 2 is indented with a tab",
+		"```yaml\nqueues:\n  a:\n```":                                       "line 1 is a Markdown code fence",
+		"region:\u00a0us-east-1\nqueues:":                                   "line 1 has a no-break space",
+		"queues:\n  a: {tags: {team:shop}}":                                 `line 2: the tag "team:shop" has no value`,
 		"queues: {}\n---\ntopics: {}":                                       "line 2: a second document",
 		"region: us east":                                                   "line 1: region",
 		"topics:\n  t:\n    subscriptions:\n    - raw: true":                "line 4: a subscription needs a queue",
