@@ -134,7 +134,6 @@ func (s *Service) FanOut(ctx context.Context, f FanOut) error {
 		return s.fanOutApart(ctx, f)
 	}
 	w := &engine.Write{Messages: make([]*engine.Message, len(f.Copies)), Precondition: f.Precondition, Record: f.Record}
-	var watched []*queue
 	for i, c := range f.Copies {
 		var err error
 		q := c.To.queue
@@ -144,43 +143,56 @@ func (s *Service) FanOut(ctx context.Context, f FanOut) error {
 		if err != nil {
 			return err
 		}
-		if w.Messages[i].Queue = &q.Queue; s.isWatched(q) && !slices.Contains(watched, q) {
-			watched = append(watched, q)
-		}
+		w.Messages[i].Queue = &q.Queue
 	}
-	if watched != nil {
+	queues := tally(f.Copies, func(to Target) int64 { return to.queue.ID }) // they have one owner
+	if slices.ContainsFunc(queues, func(t tallied) bool { return s.isWatched(t.queue) }) {
 		w.Join = func(ctx context.Context, tx *postgres.Tx) {
-			for _, q := range watched {
-				s.scheduleWatchersTx(ctx, tx, q.Scope, q.tags)
+			for _, t := range queues {
+				s.scheduleWatchersTx(ctx, tx, t.queue.Scope, t.queue.tags)
 			}
 		}
 	}
-	lane := f.Copies[0].To.queue
-	if err := s.engine.Write(ctx, &lane.Queue, w); err != nil {
+	if err := s.engine.Write(ctx, &queues[0].queue.Queue, w); err != nil {
 		return err
 	}
-	for _, c := range f.Copies {
-		if s.count(c.To.queue, Counts{Sent: 1}); c.To.queue != lane {
-			s.engine.Notify(&c.To.queue.Queue)
+	for i, t := range queues {
+		if s.count(t.queue, Counts{Sent: int64(t.copies)}); i > 0 { // the write has told the first
+			s.engine.Notify(&t.queue.Queue)
 		}
 	}
 	return nil
 }
 
-// admitCopies asks each tenant that would store some.
-func (s *Service) admitCopies(ctx context.Context, f FanOut) error {
-	for rest := f.Copies; len(rest) > 0; {
-		owner, count := rest[0].To.Owner(), 1
-		for count < len(rest) && rest[count].To.Owner() == owner {
-			count++
+// tallied is the first target of some copies, and their number.
+type tallied struct {
+	Target
+	copies int
+}
+
+// tally counts copies by a key of their targets, in the order in which the keys first appear.
+func tally[K comparable](copies []Copy, keyOf func(Target) K) (all []tallied) {
+	places := map[K]int{}
+	for _, c := range copies {
+		place, isKnown := places[keyOf(c.To)]
+		if !isKnown {
+			place, all = len(all), append(all, tallied{Target: c.To})
+			places[keyOf(c.To)] = place
 		}
-		err := s.limits.AdmitData(ctx, nil, owner, f.Bytes/len(f.Copies)*count)
-		if fault.Is(err, fault.Forbidden) && owner != f.From.ID { // its limit is its own business
-			return fault.New(fault.Forbidden, CodeOverLimit, "The account that owns the subscribed queue %s takes no more messages, so no queue has got this one.", rest[0].To.queue.Name)
+		all[place].copies++
+	}
+	return all
+}
+
+// admitCopies asks once each tenant that would store some.
+func (s *Service) admitCopies(ctx context.Context, f FanOut) error {
+	for _, t := range tally(f.Copies, Target.Owner) {
+		err := s.limits.AdmitData(ctx, nil, t.Owner(), f.Bytes/len(f.Copies)*t.copies)
+		if fault.Is(err, fault.Forbidden) && t.Owner() != f.From.ID { // its limit is its own business
+			return fault.New(fault.Forbidden, CodeOverLimit, "The account that owns the subscribed queue %s takes no more messages, so no queue has got this one.", t.queue.Name)
 		} else if err != nil {
 			return err
 		}
-		rest = rest[count:]
 	}
 	return nil
 }

@@ -143,21 +143,24 @@ func newRoute(t *topic, rows []db.TenantSubscription, existing map[string]bool) 
 }
 
 // match returns the places of the subscribers that want a message.
-func (r *route) match(m *Message) []int {
-	places := slices.Clip(r.unfiltered)
+func (r *route) match(m *Message) (_ []int, err error) {
+	var byAttributes, byBody []int
 	if r.byAttributes != nil {
 		fields := filter.Fields{}
 		for _, attribute := range m.Attributes {
 			fields.AddAttribute(attribute.Name, attribute.DataType, attribute.StringValue)
 		}
-		places = append(places, r.byAttributes.Match(fields)...)
+		byAttributes, err = r.byAttributes.Match(fields)
 	}
-	if r.byBody != nil {
+	if r.byBody != nil && err == nil {
 		if fields, isObject := r.byBody.BodyFields(m.Body); isObject {
-			places = append(places, r.byBody.Match(fields)...)
+			byBody, err = r.byBody.Match(fields)
 		}
 	}
-	return places
+	if err != nil {
+		return nil, Invalid("Message Reason: %v", err)
+	}
+	return slices.Concat(r.unfiltered, byAttributes, byBody), nil
 }
 
 // outdateSubscribed joins a queue's creation or deletion, since a route knows which of its queues exist.

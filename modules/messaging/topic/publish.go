@@ -114,7 +114,10 @@ func (p *publication) run(ctx context.Context, messages []Message, precondition 
 
 // copiesOf leaves out a queue that is gone or denies the topic, unless its subscription has a dead-letter queue to take its place.
 func (p *publication) copiesOf(ctx context.Context, n *notification) ([]queue.Copy, error) {
-	places := p.route.match(&n.Message)
+	places, err := p.route.match(&n.Message)
+	if err != nil {
+		return nil, err
+	}
 	copies := make([]queue.Copy, 0, len(places))
 	for _, place := range places {
 		to := &p.route.subscribers[place]

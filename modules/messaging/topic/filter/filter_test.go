@@ -21,6 +21,13 @@ func indexOf(t *testing.T, nested bool, texts ...string) (*Index, map[int]*Polic
 	return NewIndex(policies), policies
 }
 
+func matches(t *testing.T, index *Index, fields Fields) []int {
+	t.Helper()
+	ids, err := index.Match(fields)
+	require.NoError(t, err)
+	return ids
+}
+
 func TestOperatorsOnABody(t *testing.T) {
 	for _, c := range []struct{ policy, accepted, refused string }{
 		{`{"a":["x",1,true,null]}`, `{"a":"x"} {"a":1.0} {"a":true} {"a":null} {"a":["y","x"]}`, `{"a":"X"} {"a":"1"} {"a":false} {"b":"x"} {"a":[]}`},
@@ -45,7 +52,7 @@ func TestOperatorsOnABody(t *testing.T) {
 			for body := range strings.FieldsSeq(bodies) {
 				fields, isObject := index.BodyFields(body)
 				require.True(t, isObject, body)
-				assert.Len(t, index.Match(fields), want, "%s on %s", c.policy, body)
+				assert.Len(t, matches(t, index, fields), want, "%s on %s", c.policy, body)
 			}
 		}
 	}
@@ -58,7 +65,7 @@ func TestAnAttributeIsReadByItsType(t *testing.T) {
 	} {
 		fields := Fields{}
 		fields.AddAttribute("a", attribute[0], attribute[1])
-		assert.Equal(t, want, index.Match(fields), attribute)
+		assert.Equal(t, want, matches(t, index, fields), attribute)
 	}
 }
 
@@ -103,6 +110,6 @@ func TestTheIndexFindsWhatTryingEveryPolicyWould(t *testing.T) {
 				want = append(want, id)
 			}
 		}
-		require.Equal(t, want, index.Match(fields))
+		require.Equal(t, want, matches(t, index, fields))
 	}
 }

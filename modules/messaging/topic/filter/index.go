@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -84,11 +85,30 @@ func (x *Index) file(filed *candidate, uses map[fieldValue]int) {
 	}
 }
 
+// maxComparisons bounds one message's matching, since a long array against long lists of operators would take minutes.
+// A text counts once more for each bytesPerComparison of it.
+const (
+	maxComparisons     = 20_000_000
+	bytesPerComparison = 256
+)
+
+var errTooMuchWork = fmt.Errorf("matching it against the topic's filter policies would take more than %d comparisons: shorten its arrays, or their lists", maxComparisons)
+
 // Match returns the ids of the policies that accept the fields, in order.
-func (x *Index) Match(fields Fields) (ids []int) {
+func (x *Index) Match(fields Fields) (ids []int, _ error) {
+	sizes, left := make(map[string]int, len(fields)), maxComparisons
+	for path, values := range fields {
+		for _, v := range values {
+			sizes[path] += 1 + len(v.text)/bytesPerComparison
+		}
+	}
+	fails := func(asked *clause) bool {
+		left -= asked.operands * sizes[asked.path]
+		return left < 0 || !asked.holds(fields)
+	}
 	try := func(candidates []*candidate) {
 		for _, c := range candidates {
-			if !slices.ContainsFunc(c.clauses, func(asked *clause) bool { return !asked.holds(fields) }) {
+			if left >= 0 && !slices.ContainsFunc(c.clauses, fails) {
 				ids = append(ids, c.id)
 			}
 		}
@@ -104,6 +124,9 @@ func (x *Index) Match(fields Fields) (ids []int) {
 			}
 		}
 	}
+	if left < 0 {
+		return nil, errTooMuchWork
+	}
 	slices.Sort(ids)
-	return slices.Compact(ids)
+	return slices.Compact(ids), nil
 }

@@ -26,6 +26,7 @@ func by(matches func(text, wanted string) bool) func(string) (func(string) bool,
 
 // add takes one item of a field's list.
 func (c *clause) add(item any) error {
+	c.operands++
 	if exact, ok := scalar(item); ok {
 		c.exact = append(c.exact, exact)
 		return nil
@@ -43,7 +44,7 @@ func (c *clause) add(item any) error {
 		}
 		return nil
 	case "anything-but":
-		test, err = anythingBut(operand)
+		test, err = c.anythingBut(operand)
 	case "numeric":
 		test, err = numeric(operand)
 	case "cidr":
@@ -81,7 +82,7 @@ func onText(name string, operand any) (func(value) bool, error) {
 }
 
 // anythingBut negates values, or a text operator with one operand or several.
-func anythingBut(operand any) (func(value) bool, error) {
+func (c *clause) anythingBut(operand any) (func(value) bool, error) {
 	var (
 		name     string
 		excluded clause
@@ -115,6 +116,7 @@ func anythingBut(operand any) (func(value) bool, error) {
 			return nil, err
 		}
 	}
+	c.operands += excluded.operands
 	return func(v value) bool { return !values[v] && !excluded.accepts(v) }, nil
 }
 

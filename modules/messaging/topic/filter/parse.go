@@ -31,6 +31,8 @@ type clause struct {
 	exact           []value
 	tests           []func(value) bool
 	present, absent bool
+	// operands is the most comparisons that one value of the field takes.
+	operands int
 }
 
 // Parse reads a policy. Only one for message bodies may be nested.

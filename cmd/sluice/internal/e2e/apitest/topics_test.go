@@ -1,6 +1,8 @@
 package apitest
 
 import (
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +14,7 @@ func TestConsoleManagesTopics(t *testing.T) {
 	owner, stranger := d.client, deskOn(t, d.server).client
 	d.must(201, "POST /api/topics", `{"name":"events","tags":{"team":"shop"}}`)
 	subscription := "/api/topics/events/subscriptions/" + d.must(201, "POST /api/topics/events/subscriptions", `{"queueArn":"`+d.newQueue("orders", "", "")+`"}`).field("id")
+	manyTests := `{"kind":[{"anything-but":{"prefix":[` + strings.Repeat(`"x",`, 2000) + `"a"]}}]}`
 	run(t, []scenario{
 		{owner, "POST /api/topics", `{"name":"no spaces"}`, 400, "Name"},
 		{owner, "GET /api/topics", "", 200, `"tags":{"team":"shop"},"subscriptions":1`},
@@ -20,6 +23,9 @@ func TestConsoleManagesTopics(t *testing.T) {
 		{owner, "POST /api/topics/events/messages", `{"body":"unwanted"}`, 200, `"queues":0`},
 		{owner, "POST /api/topics/events/messages", `{"body":"wanted","attributes":[{"name":"kind","dataType":"String","stringValue":"private"}]}`, 200, `"queues":1`},
 		{owner, "GET /api/queues/orders/messages", "", 200, `"body":"wanted"`},
+		{owner, "PATCH " + subscription, `{"attributes":{"FilterPolicyScope":"MessageBody","FilterPolicy":` + strconv.Quote(manyTests) + `}}`, 200, ""},
+		{owner, "POST /api/topics/events/messages", consoleBody(`{"kind":[` + strings.Repeat(`"a",`, 100) + `"b"]}`), 200, `"queues":1`},
+		{owner, "POST /api/topics/events/messages", consoleBody(`{"kind":[` + strings.Repeat(`"a",`, 50_000) + `"b"]}`), 400, "comparisons"},
 		{stranger, "GET /api/topics", "", 200, `{"items":[]}`},
 		{stranger, "POST /api/topics/events/messages", `{"body":"x"}`, 404, ""},
 		{stranger, "DELETE " + subscription, "", 404, ""},
