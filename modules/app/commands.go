@@ -12,6 +12,7 @@ import (
 	"sluice/modules/accounts/identity"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/secrets"
 )
 
 // Tenants lists the tenants, oldest first. A database that was never migrated has none.
@@ -41,17 +42,22 @@ func (d *Database) DeleteTenant(ctx context.Context, tenant *identity.Tenant) er
 
 // Keys returns a tenant's access keys with their secrets, oldest first. It migrates nothing.
 func (d *Database) Keys(ctx context.Context, tenant *identity.Tenant) ([]*identity.Key, error) {
-	masterKey, err := d.masterKey(ctx)
-	if err != nil {
-		return nil, err
-	}
-	keyring, err := d.openKeyring(ctx, masterKey)
+	keyring, err := d.loadKeyring(ctx)
 	if err != nil {
 		return nil, err
 	}
 	service := identity.New(d.DB, keyring, d.logger)
 	defer service.Stop()
 	return service.Keys(ctx, tenant)
+}
+
+// loadKeyring is for a database that has been set up. It migrates nothing.
+func (d *Database) loadKeyring(ctx context.Context) (*secrets.Keyring, error) {
+	masterKey, err := d.masterKey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.openKeyring(ctx, masterKey)
 }
 
 // Credentials makes the key that spec describes or, if that is nil, finds the oldest that reaches every queue.

@@ -84,6 +84,7 @@ func openDatabase(ctx context.Context, settings *config.Config, presence Presenc
 		return nil, errors.Join(fmt.Errorf("%s: %w", source, err), d.Close())
 	}
 	d.directory = identity.New(d.DB, nil, logger)
+	d.signOutErased(d.directory, d.loadKeyring)
 	return d, nil
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"sluice/modules/accounts/identity"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/settings"
@@ -16,6 +17,7 @@ import (
 	"sluice/modules/platform/ingress"
 	"sluice/modules/platform/jobs"
 	"sluice/modules/platform/postgres"
+	"sluice/modules/platform/secrets"
 )
 
 // joinSources joins the module that brings posts in, and takes cards out to tagged queues.
@@ -27,9 +29,18 @@ func (a *App) joinSources() {
 	})
 	a.Telegram = account.New(account.Config{
 		Jobs: a.jobs, Sources: a.Sources, Pipeline: a.Pipeline, Settings: a.Settings, Keyring: a.keyring, Cleaner: a.cleaner,
-		Network: account.Network{DCs: a.config.TelegramDCs, Key: a.config.TelegramDCKey, Proxy: a.config.TelegramProxy},
-		APIID:   a.config.TelegramAPIID, APIHash: a.config.TelegramAPIHash,
+		Network: a.Database.telegramNetwork(), APIID: a.config.TelegramAPIID, APIHash: a.config.TelegramAPIHash,
 	})
+	a.Database.signOutErased(a.Identity, func(context.Context) (*secrets.Keyring, error) { return a.keyring, nil })
+}
+
+func (d *Database) telegramNetwork() account.Network {
+	return account.Network{DCs: d.Config.TelegramDCs, Key: d.Config.TelegramDCKey, Proxy: d.Config.TelegramProxy}
+}
+
+// signOutErased has the erasure of a tenant end its logins at Telegram.
+func (d *Database) signOutErased(tenants *identity.Service, keyring func(context.Context) (*secrets.Keyring, error)) {
+	tenants.OnErase = account.Eraser{Network: d.telegramNetwork(), Keyring: keyring, Logger: d.logger}.Prepare
 }
 
 func (a *App) discovery() *discovery.Service {

@@ -31,6 +31,9 @@ type Service struct {
 	OnChange dbutil.Hooks[*Tenant]
 	// OnResume joins the one that ends a suspension, and is told its length.
 	OnResume dbutil.Hooks[time.Duration]
+	// OnErase, if set, is called for a deleted tenant while its schema is still there. What it returns
+	// runs once the drop has been tried. Neither can stop the erasure, and each must bound its own time.
+	OnErase func(context.Context, *postgres.Scope) (then func())
 	// SignupLimits are those of a tenant that an outside login creates, but for its queues. Set them before the first request.
 	SignupLimits Limits
 

@@ -41,6 +41,10 @@ func (s *Service) DeleteTenant(ctx context.Context, by audit.Actor, id uuid.UUID
 	if err != nil {
 		return err
 	}
+	if existed && s.OnErase != nil {
+		then := s.OnErase(context.WithoutCancel(ctx), s.db.Tenant(id))
+		defer then()
+	}
 	dropped, err := s.dropUnowned(context.WithoutCancel(ctx), id)
 	for until := time.Now().Add(quickTimeout); isBusy(err) && time.Now().Before(until); {
 		time.Sleep(dropPause)

@@ -12,6 +12,9 @@ FROM tenant."TelegramAccounts" a, LATERAL (
     WHERE s."Kind" = 'dialog' AND starts_with(s."Key", a."TelegramId" || ':')) d
 ORDER BY a."Id";
 
+-- name: AccountListLogins :many
+SELECT "Id", "Secret" FROM tenant."TelegramAccounts" WHERE "Secret" IS NOT NULL;
+
 -- name: AccountAcquire :one
 WITH held AS (
     UPDATE tenant."TelegramAccounts" a SET "Lease" = @lease::uuid, "LeasedUntil" = now() + make_interval(secs => @lease_seconds::float8)

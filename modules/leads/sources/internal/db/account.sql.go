@@ -150,6 +150,35 @@ func (q *Queries) AccountList(ctx context.Context) ([]AccountListRow, error) {
 	return items, nil
 }
 
+const accountListLogins = `-- name: AccountListLogins :many
+SELECT "Id", "Secret" FROM tenant."TelegramAccounts" WHERE "Secret" IS NOT NULL
+`
+
+type AccountListLoginsRow struct {
+	Id     string
+	Secret []byte
+}
+
+func (q *Queries) AccountListLogins(ctx context.Context) ([]AccountListLoginsRow, error) {
+	rows, err := q.db.Query(ctx, accountListLogins)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []AccountListLoginsRow
+	for rows.Next() {
+		var i AccountListLoginsRow
+		if err := rows.Scan(&i.Id, &i.Secret); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const accountLockUser = `-- name: AccountLockUser :one
 SELECT "TelegramId" FROM tenant."TelegramAccounts" WHERE "Id" = $1 FOR SHARE
 `
