@@ -110,6 +110,14 @@ func SeesPII(ctx context.Context) bool {
 	return CallerFrom(ctx).Roles.Has(RolePIIViewer)
 }
 
+// Shown returns a record as the context's caller may see it.
+func Shown[T interface{ Masked() T }](ctx context.Context, record T) T {
+	if SeesPII(ctx) {
+		return record
+	}
+	return record.Masked()
+}
+
 // NeedPII refuses an act that would take personal data past its mask, unless the caller may see it anyway.
 func NeedPII(ctx context.Context) error {
 	if SeesPII(ctx) {

@@ -100,8 +100,8 @@ func (s *Service) AuthenticateKey(ctx context.Context, accessKey, secret string)
 
 // Keys returns a tenant's keys with their secrets, oldest first.
 func (s *Service) Keys(ctx context.Context, tenant *Tenant) ([]*Key, error) {
-	rows, err := read(ctx, s, func(ctx context.Context, q *db.Queries) ([]db.AccessKeyListRow, error) {
-		return q.AccessKeyList(ctx, tenant.ID)
+	rows, err := dbutil.Value(ctx, tenant.Scope.Read, func(ctx context.Context, conn postgres.Conn) ([]db.AccessKeyListRow, error) {
+		return db.New(conn).AccessKeyList(ctx, tenant.ID)
 	})
 	if err != nil {
 		return nil, err

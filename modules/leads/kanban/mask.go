@@ -62,6 +62,21 @@ func (c Card) Masked() Card {
 	return c
 }
 
+// Hides reports whether any of the corrections is to a field that [Card.Masked] hides, in whole or in part.
+func (c Card) Hides(corrections Corrections) bool {
+	shown := c.Masked()
+	for field, isHidden := range map[string]bool{
+		FieldContacts: true, "contact": true, "applyUrl": true,
+		"title": shown.Title != c.Title, "summary": shown.Summary != c.Summary, "stack": !slices.Equal(shown.Stack, c.Stack),
+		"company": valueOf(shown.Company) != valueOf(c.Company), "location": valueOf(shown.Location) != valueOf(c.Location),
+	} {
+		if isHidden && corrections[field] != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // knownContacts are those that the card has, or had.
 func (c Card) knownContacts() []textparse.Contact {
 	known := []textparse.Contact{{Value: c.Contact}}

@@ -18,7 +18,7 @@ type Settings struct {
 	MinLen              int             `json:"minLen" doc:"A post of fewer characters is rejected."`
 	BlockResumes        bool            `json:"blockResumes"`
 	OffersOnly          bool            `json:"offersOnly" doc:"Reject adverts, vendors' posts, news, chat and closed jobs."`
-	BlockedAuthors      []string        `json:"blockedAuthors" doc:"Each a handle or a whole name."`
+	BlockedAuthors      []string        `json:"blockedAuthors" doc:"Each a handle or a whole name. To see or change them takes the role pii-viewer."`
 	MinBudget           *float64        `json:"minBudget" doc:"Reject pay below this, a month in the target currency. A post that names no pay passes."`
 	WantedType          string          `json:"wantedType" enum:"both,hire,order"`
 	BudgetRequiredHire  bool            `json:"budgetRequiredHire" doc:"Reject vacancies that name no amount."`

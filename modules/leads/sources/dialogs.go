@@ -2,6 +2,7 @@ package sources
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"sluice/modules/leads/sources/internal/db"
@@ -23,4 +24,9 @@ func CheckQuotaTx(ctx context.Context, q *db.Queries) error {
 // FailTx stores why a poll failed, the last of so many in a row, and returns the pause that follows.
 func (s *Service) FailTx(ctx context.Context, q *db.Queries, id string, err error, failures int32, interval time.Duration) (time.Duration, error) {
 	return backoff(failures, interval, 0), s.recordFailure(ctx, q, id, err)
+}
+
+// isPrivateChat tells a dialog with a user by its key. Of those, only a bot has a handle for its address.
+func isPrivateChat(row db.TenantSource) bool {
+	return row.Kind == KindDialog && strings.Contains(row.Key, ":user") && !strings.HasPrefix(row.Address, "@")
 }

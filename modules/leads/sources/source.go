@@ -11,6 +11,7 @@ import (
 	"sluice/modules/leads/sources/internal/db"
 	"sluice/modules/leads/sources/internal/markup"
 	"sluice/modules/leads/sources/internal/telegram"
+	"sluice/modules/leads/textparse"
 	"sluice/modules/platform/botapi"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
@@ -70,6 +71,19 @@ type Source struct {
 	PostsRead       int64    `json:"postsRead"`
 	CardsMade       int64    `json:"cardsMade"`
 	CreatedAt       int64    `json:"createdAt"`
+
+	isPersonal bool
+}
+
+// IsPersonal reports whether the source is a private chat that goes by the other person's name.
+func (s Source) IsPersonal() bool { return s.isPersonal }
+
+// Masked returns the source without a person's name.
+func (s Source) Masked() Source {
+	if s.isPersonal {
+		s.Name = textparse.Masked
+	}
+	return s
 }
 
 // Failure says why a poll failed.
@@ -85,6 +99,7 @@ func sourceOf(ctx context.Context, scope *postgres.Scope, row db.TenantSource) S
 		ID: row.Id, Kind: row.Kind, Name: cmp.Or(row.Name, row.Title, row.Address), Address: row.Address, Hue: markup.Hue(dialogOf(row)),
 		Enabled: row.Enabled, IntervalSeconds: row.IntervalSeconds, LastSuccessAt: dbutil.UnixMilli(row.LastSuccessAt),
 		Failures: row.Failures, PostsRead: row.PostsRead, CardsMade: row.CardsMade, CreatedAt: row.CreatedAt.UnixMilli(),
+		isPersonal: row.Name == "" && isPrivateChat(row),
 	}
 	if source.CatchingUp = row.BackfillSince != nil; row.Kind == KindChannel {
 		var cursor telegram.ChannelCursor

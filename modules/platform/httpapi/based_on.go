@@ -60,6 +60,11 @@ func HandleBased[In, Out, State any](
 	})
 }
 
+// OfID makes the current of [HandleBased] from a read by the path's {id}.
+func OfID[In interface{ pathID() string }, State any](read func(context.Context, string) (State, error)) func(context.Context, *In) (State, error) {
+	return func(ctx context.Context, in *In) (State, error) { return read(ctx, (*in).pathID()) }
+}
+
 // BodyOf makes the current of [HandleBased] from the handler of a GET.
 func BodyOf[T any](answer *JSON[T], err error) (none T, _ error) {
 	if err != nil {

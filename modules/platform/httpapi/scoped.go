@@ -19,6 +19,9 @@ type Change[Body any] struct {
 	Body Body
 }
 
+func (in ByID) pathID() string         { return in.ID }
+func (in Change[Body]) pathID() string { return in.ID }
+
 // Show answers with what read returns.
 func Show[T any](read func(context.Context, *postgres.Scope) (T, error)) func(context.Context, *None) (*JSON[T], error) {
 	return func(ctx context.Context, _ *None) (*JSON[T], error) { return Result(read(ctx, Scope(ctx))) }

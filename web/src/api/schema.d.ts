@@ -309,7 +309,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete an alert */
+        /**
+         * Delete an alert
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteAlert"];
         options?: never;
         head?: never;
@@ -484,7 +487,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete a board; its cards go to the inbox */
+        /**
+         * Delete a board; its cards go to the inbox
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteBoard"];
         options?: never;
         head?: never;
@@ -626,7 +632,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke an access key */
+        /**
+         * Revoke an access key
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["revokeKey"];
         options?: never;
         head?: never;
@@ -780,7 +789,10 @@ export interface paths {
         get: operations["getCard"];
         put?: never;
         post?: never;
-        /** Delete a card for good */
+        /**
+         * Delete a card for good
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteCard"];
         options?: never;
         head?: never;
@@ -840,7 +852,10 @@ export interface paths {
          */
         put: operations["setLlm"];
         post?: never;
-        /** Remove the LLM and its key */
+        /**
+         * Remove the LLM and its key
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["removeLlm"];
         options?: never;
         head?: never;
@@ -1932,7 +1947,10 @@ export interface paths {
         get: operations["getSource"];
         put?: never;
         post?: never;
-        /** Delete a source, keeping its cards */
+        /**
+         * Delete a source, keeping its cards
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteSource"];
         options?: never;
         head?: never;
@@ -2253,7 +2271,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete a user */
+        /**
+         * Delete a user
+         * @description The body may hold `basedOn`: the values that the caller last saw, or null for none. If they have changed, the answer is a 409 and nothing changes.
+         */
         delete: operations["deleteUser"];
         options?: never;
         head?: never;
@@ -3474,7 +3495,7 @@ export interface components {
                 archiveAfterDays?: number;
                 autoArchive?: boolean;
                 blockResumes?: boolean;
-                /** @description Each a handle or a whole name. */
+                /** @description Each a handle or a whole name. To see or change them takes the role pii-viewer. */
                 blockedAuthors?: string[];
                 /** @description Reject vacancies that name no amount. */
                 budgetRequiredHire?: boolean;
@@ -3836,7 +3857,7 @@ export interface components {
             archiveAfterDays: number;
             autoArchive: boolean;
             blockResumes: boolean;
-            /** @description Each a handle or a whole name. */
+            /** @description Each a handle or a whole name. To see or change them takes the role pii-viewer. */
             blockedAuthors: string[];
             /** @description Reject vacancies that name no amount. */
             budgetRequiredHire: boolean;
@@ -8894,7 +8915,7 @@ export interface operations {
                     archiveAfterDays?: number;
                     autoArchive?: boolean;
                     blockResumes?: boolean;
-                    /** @description Each a handle or a whole name. */
+                    /** @description Each a handle or a whole name. To see or change them takes the role pii-viewer. */
                     blockedAuthors?: string[];
                     /** @description Reject vacancies that name no amount. */
                     budgetRequiredHire?: boolean;
@@ -8977,7 +8998,7 @@ export interface operations {
                     archiveAfterDays?: number;
                     autoArchive?: boolean;
                     blockResumes?: boolean;
-                    /** @description Each a handle or a whole name. */
+                    /** @description Each a handle or a whole name. To see or change them takes the role pii-viewer. */
                     blockedAuthors?: string[];
                     /** @description Reject vacancies that name no amount. */
                     budgetRequiredHire?: boolean;

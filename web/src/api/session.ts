@@ -18,6 +18,9 @@ export const isAdmin = computed<boolean>(() => session.me?.roles.includes("admin
 
 export const seesContacts = computed<boolean>(() => session.me?.roles.includes("pii-viewer") ?? false);
 
+/** Whether a part of the text is hidden from this user, who therefore may not change it. */
+export const isMasked = (text: string | null): boolean => !seesContacts.value && !!text?.includes("***");
+
 /** False for a read-only user. Templates use IfWritable, and menus leave out what is not marked `looks`. */
 export const canWrite = computed<boolean>(() => !session.me?.roles.includes("read-only"));
 

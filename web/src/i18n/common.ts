@@ -67,4 +67,14 @@ export const t = defineMessages("common", {
     ru: "Очередь с таким именем только что удалена. Имя освободится через 60 секунд.",
   },
   PurgeQueueInProgress: { en: "A queue can be purged once in 60 seconds.", ru: "Очередь можно очищать не чаще раза в 60 секунд." },
+
+  botToken: { en: "The bot's token", ru: "Токен бота" },
+  botTokenHint: { en: "From {'@'}BotFather.", ru: "Его выдаёт {'@'}BotFather." },
+  botTokenKept: { en: "Leave it empty to keep it.", ru: "Оставьте пустым, чтобы не менять." },
+  chatId: { en: "Chat", ru: "Чат" },
+  chatIdHint: {
+    en: "A numeric id or {'@'}channel. Send the bot /start first.",
+    ru: "Числовой id или {'@'}канал. Сначала отправьте боту /start.",
+  },
+  webhookUrl: { en: "The webhook's address", ru: "Адрес вебхука" },
 });

@@ -26,9 +26,7 @@ nav {
   flex-wrap: wrap;
   flex: none;
   column-gap: 20px;
-  overflow-x: auto;
   box-shadow: inset 0 -1px var(--line);
-  scrollbar-width: none;
 }
 a {
   display: flex;
@@ -52,7 +50,7 @@ a[aria-current="page"] {
 
 @media (width < 760px) {
   nav {
-    gap: 16px;
+    column-gap: 16px;
   }
 }
 </style>

@@ -55,4 +55,9 @@ test("a user without pii-viewer sees a card's contacts masked, and not as links"
   await page.goto(`/board?card=${items[0]?.id}`);
   await expectText(page.locator("aside")).toContain("***");
   expect(await page.content()).not.toMatch(/zorro|href="[^"]*\*/);
+
+  await tenant.call("PATCH", "/api/settings", { blockedAuthors: ["@zorro_hr"] });
+  await page.goto("/settings");
+  await expect.poll(() => field(page, "Blocked authors").inputValue()).toBe("***");
+  expect(await field(page, "Blocked authors").isEditable()).toBe(false);
 });

@@ -49,7 +49,7 @@ test("a queue is paused, raises an alarm, is pushed, and shows all that in its h
   await button(page, "Add an alarm").click();
   await field(page, "Fire above").fill("0");
   await field(page, "Send to").selectOption("Webhook");
-  await field(page, "URL").fill(`${inject("outside")}/hook`);
+  await field(page, "The webhook's address").fill(`${inject("outside")}/hook`);
   await submit(page, "Add");
   await expectText(page.getByRole("main")).toMatch(/Sent: 1 Received: 0 .*whsec_.*Firing/);
   await expectAccessible(page);

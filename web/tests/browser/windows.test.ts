@@ -60,7 +60,7 @@ test("a queue's Edit dialog keeps a redrive policy set meanwhile, and its page s
   await expectText(page.getByRole("main")).toBe("Queues orders This queue has been deleted Go to the queues");
 });
 
-test("a user's roles follow another admin, and a stale save is refused", async ({ page, tenant }) => {
+test("a user's roles follow another admin, and a stale save or delete is refused", async ({ page, tenant }) => {
   await page.goto("/account?tab=users");
   await button(page, "Add a user").waitFor();
   const login = `${tenant.login}-2`;
@@ -71,6 +71,13 @@ test("a user's roles follow another admin, and a stale save is refused", async (
   await button(page, "Save").click();
   await expectText(page.getByRole("dialog")).toMatch(/Roles: read-only .*Not saved/);
   expect(await tenant.call("GET", "/api/users")).toMatchObject({ items: [{}, { roles: ["read-only"] }] });
+
+  await submit(page, "Cancel");
+  await button(page, `Delete ${login}`).click();
+  await tenant.call("PATCH", `/api/users/${String(id)}`, { roles: ["admin"] });
+  await submit(page, "Delete");
+  await page.getByText("Nothing was done").waitFor();
+  expect(await tenant.call("GET", "/api/users")).toMatchObject({ items: [{}, { roles: ["admin"] }] });
 });
 
 test("a window catches up on what happened while its stream was cut", async ({ page, tenant }) => {

@@ -71,9 +71,12 @@ func (h *handlers) addKeyRoutes(admin *httpapi.Group) {
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "addKey", Method: http.MethodPost, Path: "/keys", Summary: "Add an access key", Status: http.StatusCreated, Strict: true,
 	}, h.addKey)
-	httpapi.Handle(admin, httpapi.Route{
+	httpapi.HandleBased(admin, httpapi.Route{
 		ID: "revokeKey", Method: http.MethodDelete, Path: "/keys/{key}", Summary: "Revoke an access key",
-	}, h.revokeKey)
+	}, h.revokeKey, func(ctx context.Context, in *keyPath) (*Key, error) {
+		keys, err := httpapi.BodyOf(h.listKeys(ctx, nil))
+		return httpapi.Find(keys.Items, func(key Key) bool { return key.AccessKey == in.AccessKey }), err
+	})
 }
 
 func (h *handlers) credentials(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[Credentials], error) {

@@ -35,15 +35,6 @@ type UserChange struct {
 	Roles []string `json:"roles"`
 }
 
-type userPath struct {
-	ID string `path:"id"`
-}
-
-type userChangeInput struct {
-	ID   string `path:"id"`
-	Body UserChange
-}
-
 func (h *handlers) addUserRoutes(admin *httpapi.Group) {
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "listUsers", Method: http.MethodGet, Path: "/users", Summary: "List the users",
@@ -53,13 +44,15 @@ func (h *handlers) addUserRoutes(admin *httpapi.Group) {
 	}, h.addUser)
 	httpapi.HandleBased(admin, httpapi.Route{
 		ID: "changeUser", Method: http.MethodPatch, Path: "/users/{id}", Summary: "Replace a user's roles", Strict: true,
-	}, h.changeUser, func(ctx context.Context, in *userChangeInput) (*User, error) {
-		users, err := httpapi.BodyOf(h.listUsers(ctx, nil))
-		return httpapi.Find(users.Items, func(user User) bool { return strings.EqualFold(user.ID, in.ID) }), err
-	})
-	httpapi.Handle(admin, httpapi.Route{
+	}, h.changeUser, httpapi.OfID[httpapi.Change[UserChange]](h.currentUser))
+	httpapi.HandleBased(admin, httpapi.Route{
 		ID: "deleteUser", Method: http.MethodDelete, Path: "/users/{id}", Summary: "Delete a user",
-	}, h.deleteUser)
+	}, h.deleteUser, httpapi.OfID[httpapi.ByID](h.currentUser))
+}
+
+func (h *handlers) currentUser(ctx context.Context, id string) (*User, error) {
+	users, err := httpapi.BodyOf(h.listUsers(ctx, nil))
+	return httpapi.Find(users.Items, func(user User) bool { return strings.EqualFold(user.ID, id) }), err
 }
 
 func (h *handlers) listUsers(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[httpapi.List[User]], error) {
@@ -75,7 +68,7 @@ func (h *handlers) addUser(ctx context.Context, in *httpapi.JSON[NewUser]) (*htt
 	return httpapi.Answer(describeUser(user)), nil
 }
 
-func (h *handlers) changeUser(ctx context.Context, in *userChangeInput) (*httpapi.JSON[User], error) {
+func (h *handlers) changeUser(ctx context.Context, in *httpapi.Change[UserChange]) (*httpapi.JSON[User], error) {
 	id, err := uuid.Parse(in.ID)
 	if err != nil {
 		return nil, identity.ErrNoUser
@@ -87,7 +80,7 @@ func (h *handlers) changeUser(ctx context.Context, in *userChangeInput) (*httpap
 	return httpapi.Answer(describeUser(user)), nil
 }
 
-func (h *handlers) deleteUser(ctx context.Context, in *userPath) (*httpapi.None, error) {
+func (h *handlers) deleteUser(ctx context.Context, in *httpapi.ByID) (*httpapi.None, error) {
 	id, err := uuid.Parse(in.ID)
 	if err != nil {
 		return nil, identity.ErrNoUser

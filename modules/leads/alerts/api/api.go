@@ -24,8 +24,10 @@ func Register(admin *httpapi.Group, service *alerts.Service) {
 	h, g := handlers{service}, admin.Under("/alerts", nil).Announcing("alerts")
 	httpapi.Handle(g, httpapi.Route{ID: "listAlerts", Method: http.MethodGet, Summary: "List alerts, each with its health"}, h.list)
 	httpapi.Handle(g, httpapi.Route{ID: "createAlert", Method: http.MethodPost, Summary: "Send a board's new cards to Telegram or a webhook"}, h.create)
-	httpapi.HandleBased(g, httpapi.Route{ID: "updateAlert", Method: http.MethodPatch, Path: "/{id}", Summary: "Change an alert"}, h.update, h.current)
-	httpapi.Handle(g, httpapi.Route{ID: "deleteAlert", Method: http.MethodDelete, Path: "/{id}", Summary: "Delete an alert"}, httpapi.Delete(service.Delete))
+	httpapi.HandleBased(g, httpapi.Route{ID: "updateAlert", Method: http.MethodPatch, Path: "/{id}", Summary: "Change an alert"}, h.update,
+		httpapi.OfID[httpapi.Change[alerts.AlertChange]](h.current))
+	httpapi.HandleBased(g, httpapi.Route{ID: "deleteAlert", Method: http.MethodDelete, Path: "/{id}", Summary: "Delete an alert"}, httpapi.Delete(service.Delete),
+		httpapi.OfID[httpapi.ByID](h.current))
 	httpapi.Handle(g, httpapi.Route{
 		ID: "testAlert", Method: http.MethodPost, Path: "/{id}/test", Summary: "Send a trial message now", Repeat: httpapi.RepeatHarmless,
 	}, h.test)
@@ -60,9 +62,9 @@ func (h handlers) update(ctx context.Context, in *httpapi.Change[alerts.AlertCha
 	return httpapi.Result(h.service.Update(ctx, httpapi.Scope(ctx), in.ID, in.Body))
 }
 
-func (h handlers) current(ctx context.Context, in *httpapi.Change[alerts.AlertChange]) (*alerts.Alert, error) {
+func (h handlers) current(ctx context.Context, id string) (*alerts.Alert, error) {
 	all, err := h.service.List(ctx, httpapi.Scope(ctx))
-	return httpapi.Find(all, func(alert alerts.Alert) bool { return alert.ID == in.ID }), err
+	return httpapi.Find(all, func(alert alerts.Alert) bool { return alert.ID == id }), err
 }
 
 func (h handlers) test(ctx context.Context, in *httpapi.ByID) (*httpapi.JSON[AlertTrial], error) {

@@ -50,10 +50,12 @@ func (c Config) addLLMRoutes(member, admin *httpapi.Group) {
 	}, func(ctx context.Context, _ *struct{ Body classify.LLMChange }) (LLM, error) {
 		return viewLLM(ctx, c.LLM, 0)
 	})
-	httpapi.Handle(admin, httpapi.Route{
+	httpapi.HandleBased(admin, httpapi.Route{
 		ID: "removeLlm", Method: http.MethodDelete, Path: "/llm", Summary: "Remove the LLM and its key",
 	}, func(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[LLM], error) {
 		return showAfter(ctx, c.LLM.Remove(ctx, httpapi.Scope(ctx)))
+	}, func(ctx context.Context, _ *httpapi.None) (LLM, error) {
+		return viewLLM(ctx, c.LLM, 0)
 	})
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "testLlm", Method: http.MethodPost, Path: "/llm/test", Summary: "Have a sample post read, with the stored settings or with those in the body",

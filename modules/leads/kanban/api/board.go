@@ -20,8 +20,10 @@ type boardAnswer = httpapi.JSON[kanban.Board]
 func (h handlers) addBoardRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "listBoards", Method: http.MethodGet, Path: "/boards", Summary: "List boards, and count each column's cards"}, h.listBoards)
 	httpapi.Handle(g, httpapi.Route{ID: "createBoard", Method: http.MethodPost, Path: "/boards", Summary: "Create a board"}, h.createBoard)
-	httpapi.HandleBased(g, httpapi.Route{ID: "updateBoard", Method: http.MethodPatch, Path: "/boards/{id}", Summary: "Change a board"}, h.updateBoard, h.currentBoard)
-	httpapi.Handle(g, httpapi.Route{ID: "deleteBoard", Method: http.MethodDelete, Path: "/boards/{id}", Summary: "Delete a board; its cards go to the inbox"}, httpapi.Delete(h.service.DeleteBoard))
+	httpapi.HandleBased(g, httpapi.Route{ID: "updateBoard", Method: http.MethodPatch, Path: "/boards/{id}", Summary: "Change a board"}, h.updateBoard,
+		httpapi.OfID[httpapi.Change[kanban.BoardChange]](h.currentBoard))
+	httpapi.HandleBased(g, httpapi.Route{ID: "deleteBoard", Method: http.MethodDelete, Path: "/boards/{id}", Summary: "Delete a board; its cards go to the inbox"},
+		httpapi.Delete(h.service.DeleteBoard), httpapi.OfID[httpapi.ByID](h.currentBoard))
 }
 
 func (h handlers) listBoards(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[BoardList], error) {
@@ -48,10 +50,21 @@ func (h handlers) updateBoard(ctx context.Context, in *httpapi.Change[kanban.Boa
 	return httpapi.Result(h.service.UpdateBoard(ctx, httpapi.Scope(ctx), in.ID, in.Body))
 }
 
-func (h handlers) currentBoard(ctx context.Context, in *httpapi.Change[kanban.BoardChange]) (kanban.Board, error) {
+// boardState has the number of a board's alerts too, since they are deleted with it.
+type boardState struct {
+	kanban.Board
+	Alerts int64 `json:"alerts"`
+}
+
+func (h handlers) currentBoard(ctx context.Context, id string) (state boardState, _ error) {
 	boards, err := h.service.Boards(ctx, httpapi.Scope(ctx))
 	if err != nil {
-		return kanban.Board{}, err
+		return state, err
 	}
-	return boards.Get(in.ID)
+	if state.Board, err = boards.Get(id); err != nil {
+		return state, err
+	}
+	alerts, err := h.config.Alerts(ctx, httpapi.Scope(ctx))
+	state.Alerts = alerts[id]
+	return state, err
 }

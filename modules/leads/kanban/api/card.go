@@ -85,10 +85,12 @@ type cardAnswer = httpapi.JSON[kanban.Card]
 func (h handlers) addCardRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "listCards", Method: http.MethodGet, Path: "/leads", Summary: "List cards"}, h.listCards)
 	httpapi.Handle(g, httpapi.Route{ID: "getCard", Method: http.MethodGet, Path: "/leads/{id}", Summary: "Show a card"}, h.getCard)
-	httpapi.HandleBased(g, httpapi.Route{ID: "moveCard", Method: http.MethodPatch, Path: "/leads/{id}", Summary: "Move a card, or correct its fields"}, h.editCard, h.currentCard)
+	httpapi.HandleBased(g, httpapi.Route{ID: "moveCard", Method: http.MethodPatch, Path: "/leads/{id}", Summary: "Move a card, or correct its fields"}, h.editCard,
+		httpapi.OfID[httpapi.Change[CardEdit]](h.currentCard))
 	httpapi.Handle(g, httpapi.Route{ID: "markSeen", Method: http.MethodPost, Path: "/leads/mark-seen", Summary: "Mark a column's cards as seen"}, h.markSeen)
 	httpapi.Handle(g, httpapi.Route{ID: "listAssignees", Method: http.MethodGet, Path: "/leads/assignees", Summary: "List the logins that a card may be assigned to"}, h.listAssignees)
-	httpapi.Handle(g, httpapi.Route{ID: "deleteCard", Method: http.MethodDelete, Path: "/leads/{id}", Summary: "Delete a card for good"}, httpapi.Delete(h.service.Delete))
+	httpapi.HandleBased(g, httpapi.Route{ID: "deleteCard", Method: http.MethodDelete, Path: "/leads/{id}", Summary: "Delete a card for good"}, httpapi.Delete(h.service.Delete),
+		httpapi.OfID[httpapi.ByID](h.currentCard))
 	httpapi.Handle(g, httpapi.Route{ID: "addComment", Method: http.MethodPost, Path: "/leads/{id}/comments", Summary: "Comment on a card"}, h.addComment)
 	httpapi.Handle(g, httpapi.Route{ID: "clearColumn", Method: http.MethodPost, Path: "/leads/clear-col", Summary: "Delete a column's cards for good"}, h.clearColumn)
 	httpapi.Handle(g, httpapi.Route{ID: "searchCards", Method: http.MethodGet, Path: "/search", Summary: "Find the best 12 cards that are not taken"}, h.search)
@@ -109,12 +111,7 @@ func (h handlers) getCard(ctx context.Context, in *httpapi.ByID) (*cardAnswer, e
 
 func (h handlers) editCard(ctx context.Context, in *httpapi.Change[CardEdit]) (_ *cardAnswer, err error) {
 	edit := kanban.Edit{Col: in.Body.Col, Spam: in.Body.Spam, By: identity.CallerFrom(ctx).Name, Marks: in.Body.marks(), Corrections: kanban.CorrectionsIn(in.Body.given)}
-	// Who sees a field masked would write over what they cannot read.
-	for _, field := range []string{kanban.FieldContacts, "contact", "applyUrl"} {
-		if edit.Corrections[field] != nil && err == nil {
-			err = identity.NeedPII(ctx)
-		}
-	}
+	err = h.checkCorrections(ctx, in.ID, edit.Corrections)
 	if edit.Corrections[kanban.FieldBudget] != nil && err == nil {
 		var preferences kanban.Preferences
 		preferences, err = h.service.Preferences(ctx, httpapi.Scope(ctx))

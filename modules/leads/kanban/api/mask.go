@@ -22,19 +22,26 @@ func (h handlers) answerCard(ctx context.Context, card kanban.Card, err error) (
 	if err == nil {
 		err = h.service.Rate(ctx, httpapi.Scope(ctx), cards)
 	}
-	if !identity.SeesPII(ctx) {
-		cards[0] = cards[0].Masked()
-	}
-	return httpapi.Answer(cards[0]), err
+	return httpapi.Answer(identity.Shown(ctx, cards[0])), err
 }
 
 // currentCard is masked too, or a write's basedOn could test guesses at a contact.
-func (h handlers) currentCard(ctx context.Context, in *httpapi.Change[CardEdit]) (kanban.Card, error) {
-	card, err := h.service.Card(ctx, httpapi.Scope(ctx), in.ID)
-	if !identity.SeesPII(ctx) {
-		card = card.Masked()
+func (h handlers) currentCard(ctx context.Context, id string) (kanban.Card, error) {
+	card, err := h.service.Card(ctx, httpapi.Scope(ctx), id)
+	return identity.Shown(ctx, card), err
+}
+
+// checkCorrections keeps a caller from writing over what they see masked.
+func (h handlers) checkCorrections(ctx context.Context, id string, corrections kanban.Corrections) error {
+	refusal := identity.NeedPII(ctx)
+	if refusal == nil || len(corrections) == 0 {
+		return nil
 	}
-	return card, err
+	card, err := h.service.Card(ctx, httpapi.Scope(ctx), id)
+	if err == nil && card.Hides(corrections) {
+		return refusal
+	}
+	return err
 }
 
 // list rates the cards before they are masked, so that they have the fit that ordered them.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/http"
 
+	"sluice/modules/accounts/identity"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/platform/httpapi"
@@ -27,7 +28,7 @@ func (h handlers) watch(ctx context.Context, lastID string, send func(httpapi.Ev
 	}
 	return h.service.Watch(ctx, httpapi.Scope(ctx), after, func(event pipeline.Event) error {
 		if card, is := event.Data.(kanban.Card); is {
-			event.Data = shown(ctx, card)
+			event.Data = identity.Shown(ctx, card)
 		}
 		return send(httpapi.Event{Name: event.Name, Data: event.Data, ID: fmt.Sprintf(eventID, event.Position.Card, event.Position.Change)})
 	})

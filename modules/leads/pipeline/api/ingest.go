@@ -7,6 +7,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"sluice/modules/accounts/identity"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/settings"
@@ -103,5 +104,5 @@ func (h handlers) ingest(dialog string) func(context.Context, *ingestion) (*http
 
 func (h handlers) preview(ctx context.Context, in *struct{ Body PreviewText }) (*httpapi.JSON[pipeline.Preview], error) {
 	preview, err := h.service.Preview(ctx, httpapi.Scope(ctx), in.Body.Text, in.Body.Author, settings.Changes(in.Body.Settings))
-	return httpapi.Answer(shown(ctx, preview)), err
+	return httpapi.Answer(identity.Shown(ctx, preview)), err
 }

@@ -12,19 +12,11 @@ import (
 	"sluice/modules/platform/search"
 )
 
-// shown returns a record as its caller may see it.
-func shown[T interface{ Masked() T }](ctx context.Context, record T) T {
-	if identity.SeesPII(ctx) {
-		return record
-	}
-	return record.Masked()
-}
-
 func (h handlers) shownRejects(ctx context.Context, filter pipeline.RejectFilter, offset, limit int) ([]pipeline.Reject, int64, error) {
 	if identity.SeesPII(ctx) || strings.TrimSpace(filter.Text) == "" {
 		rejects, total, err := h.service.Rejects(ctx, httpapi.Scope(ctx), filter, offset, limit)
 		for i := range rejects {
-			rejects[i] = shown(ctx, rejects[i])
+			rejects[i] = identity.Shown(ctx, rejects[i])
 		}
 		return rejects, total, err
 	}

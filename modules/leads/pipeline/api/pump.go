@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"sluice/modules/accounts/identity"
 	"sluice/modules/leads/pipeline"
 	"sluice/modules/platform/httpapi"
 )
@@ -39,7 +40,7 @@ func (h handlers) queue(ctx context.Context, in *struct {
 	_, limit := httpapi.Paging{Limit: in.Limit}.Clamped()
 	posts, stats, err := h.service.Queue(ctx, httpapi.Scope(ctx), limit)
 	for i := range posts {
-		posts[i] = shown(ctx, posts[i])
+		posts[i] = identity.Shown(ctx, posts[i])
 	}
 	return httpapi.Answer(WaitingPosts{Items: posts, Counts: stats.Queue, Rejected: stats.Rejected}), err
 }
@@ -47,7 +48,7 @@ func (h handlers) queue(ctx context.Context, in *struct {
 func (h handlers) tick(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[pipeline.TickReport], error) {
 	report, err := h.service.Tick(ctx, httpapi.Scope(ctx))
 	for i, card := range report.Reminders {
-		report.Reminders[i] = shown(ctx, card)
+		report.Reminders[i] = identity.Shown(ctx, card)
 	}
 	return httpapi.Answer(report), err
 }

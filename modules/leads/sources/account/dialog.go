@@ -166,7 +166,7 @@ func (s *Service) Tick(ctx context.Context, caller *identity.Caller, id string, 
 
 func (s *Service) sourceOf(user int64, d mtproto.Dialog) db.DialogInsertParams {
 	address := fmt.Sprint("id ", d.Peer.ID)
-	if d.Handle != "" && d.Kind != mtproto.KindPerson && d.Kind != mtproto.KindSaved { // every member sees it
+	if d.Handle != "" && !d.IsPrivate() { // every member sees it
 		address = "@" + d.Handle
 	}
 	if d.Peer.Topic != 0 {

@@ -17,6 +17,7 @@ import (
 	"sluice/modules/leads/sources"
 	"sluice/modules/leads/sources/account/internal/mtproto"
 	"sluice/modules/leads/sources/internal/db"
+	"sluice/modules/leads/textparse"
 	"sluice/modules/platform/dbutil"
 	"sluice/modules/platform/fault"
 	"sluice/modules/platform/fetch"
@@ -78,6 +79,14 @@ type TelegramAccount struct {
 	Dialogs   int32  `json:"dialogs" doc:"How many are ticked."`
 	WaitUntil *int64 `json:"waitUntil" doc:"Set while Telegram has asked to be left alone."`
 	CreatedAt int64  `json:"createdAt"`
+}
+
+// Masked returns the account without its user's name and handle.
+func (a TelegramAccount) Masked() TelegramAccount {
+	if a.Handle = ""; a.Name != "" {
+		a.Name = textparse.Masked
+	}
+	return a
 }
 
 // HasAPIID reports whether the operator has given an api_id, so that users need none of their own.

@@ -62,6 +62,12 @@ type TelegramSignIn struct {
 	PasswordHint string      `json:"passwordHint,omitempty"`
 }
 
+// Masked returns the sign-in with its account masked.
+func (s TelegramSignIn) Masked() TelegramSignIn {
+	s.TelegramAccount = s.TelegramAccount.Masked()
+	return s
+}
+
 // TelegramQR is a code to scan in Telegram, under Settings, Devices.
 type TelegramQR struct {
 	Link string `json:"link"`

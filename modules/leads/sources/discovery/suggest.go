@@ -21,16 +21,18 @@ const (
 	cardsRead      = 2000
 	cardsAtOnce    = 250
 	maxSuggestions = 20
+	maxHidden      = 1000
 	maxNameLength  = 200
 )
 
 var (
-	// reference finds a link to a channel's page (1) or to one of its posts (3), or a bare link or handle (2).
-	reference = regexp.MustCompile(`(?i)(?:^|[^\w@./])(?:@|(?:https?://)?(?:www\.)?(?:t|telegram)\.me/(s/)?)([a-z]\w{3,31})\b(/\d+)?`)
+	// reference finds a name (3): as a handle (1), or in a link to a channel's page (2), to one of its posts (4) or to neither.
+	reference = regexp.MustCompile(`(?i)(?:^|[^\w@./])(?:(@)|(?:https?://)?(?:www\.)?(?:t|telegram)\.me/(s/)?)([a-z]\w{3,31})\b(/\d{1,9}\b)?`)
 	// servicePaths are those of t.me that are no channel.
 	servicePaths = []string{"joinchat", "addlist", "addstickers", "addemoji", "addtheme", "share", "proxy", "socks", "boost", "setlanguage", "invoice", "contact", "login"}
 
-	errBadChannel = fault.BadInput(i18n.T("channel: ожидается от 1 до %d символов", "channel: expected 1 to %d characters").With(maxNameLength))
+	errBadChannel    = fault.BadInput(i18n.T("channel: ожидается от 1 до %d символов", "channel: expected 1 to %d characters").With(maxNameLength))
+	errTooManyHidden = fault.BadInput(i18n.T("Скрыть можно не больше %d каналов", "At most %d channels can be hidden").With(maxHidden))
 )
 
 // ChannelSuggestion is a channel that is no source yet. Cards in the trash count for nothing.
@@ -134,8 +136,8 @@ func channelsOf(card *kanban.Card) map[string]bool {
 	}
 	channels := map[string]bool{}
 	for _, match := range references(card.SourceMsg) {
-		name := strings.ToLower(match[2])
-		handle, isPage, isPost := "@"+name, match[1] != "", match[3] != ""
+		name := strings.ToLower(match[3])
+		handle, isPage, isPost := "@"+name, match[2] != "", match[1] == "" && match[4] != "" // not «@anna_hr/8926…»
 		if isOwn := strings.EqualFold(name, card.Channel.Handle); isOwn || strings.HasSuffix(name, "bot") || slices.Contains(servicePaths, name) {
 			continue
 		}
@@ -174,9 +176,15 @@ func (*Service) SetHidden(ctx context.Context, scope *postgres.Scope, channel st
 		return errBadChannel
 	}
 	return scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
-		if hidden {
-			return db.New(tx).SuggestionHide(ctx, channel)
+		q := db.New(tx)
+		if !hidden {
+			return q.SuggestionShow(ctx, channel)
 		}
-		return db.New(tx).SuggestionShow(ctx, channel)
+		if all, err := q.SuggestionListHidden(ctx); err != nil {
+			return err
+		} else if len(all) >= maxHidden && !slices.Contains(all, channel) {
+			return errTooManyHidden
+		}
+		return q.SuggestionHide(ctx, channel)
 	})
 }

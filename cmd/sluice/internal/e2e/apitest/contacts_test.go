@@ -33,6 +33,8 @@ func newContactLab(t *testing.T) (lab *sourceLab, clerk client, cardID string) {
 	ingest()
 	cardID = lab.must(200, "GET /api/leads").list("items")[0]["id"].(string)
 	lab.must(200, "POST /api/leads/"+cardID+"/comments", `{"text":"zorro_hr молчит, набрать 9123456789"}`)
+	lab.must(200, "PATCH /api/settings", `{"blockedAuthors":["Аделаида Вторая"],"profile":"Пишу на Django, quokka@example.com",`+
+		`"replyTemplates":[{"name":"Первый","text":"Возьмусь за {title}: @wombat_dev"}]}`)
 	return lab, lab.withoutPII(), cardID
 }
 
@@ -120,7 +122,24 @@ func TestMaskedFieldsAreNotCorrectedWithoutTheRole(t *testing.T) {
 	t.Parallel()
 	lab, clerk, cardID := newContactLab(t)
 	route := "PATCH /api/leads/" + cardID
-	lab.must(200, route, `{"applyUrl":"https://wombat.example/form","company":"пишите zorro_hr"}`)
-	clerk.must(403, route, `{"contacts":[]}`)
-	assertNoContacts(t, clerk.must(200, route, `{"closed":true}`).text, route)
+	lab.must(200, route, `{"applyUrl":"https://wombat.example/form","company":"пишите zorro_hr","summary":"Спросить @zorro_hr"}`)
+	for _, body := range []string{`{"contacts":[]}`, `{"company":"пишите ***"}`, `{"summary":"Спросить *** завтра"}`} {
+		assert.Contains(t, clerk.must(403, route, body).text, "pii-viewer")
+	}
+	assertNoContacts(t, clerk.must(200, route, `{"closed":true,"location":"Пермь"}`).text, route)
+
+	const settings = "PATCH /api/settings"
+	stored, shown := lab.must(200, "GET /api/settings").text, clerk.must(200, "GET /api/settings").text
+	assertNoContacts(t, clerk.must(200, settings, shown).text, "the settings, saved as they were shown")
+	run(t, []scenario{
+		{clerk, "GET /api/settings", "", 200, `"profile":"Пишу на Django, ***"`},
+		{clerk, settings, `{"blockedAuthors":["***","Пётр"]}`, 403, "pii-viewer"},
+		{clerk, settings, `{"blockedAuthors":[]}`, 403, "pii-viewer"},
+		{clerk, settings, `{"profile":"Пишу на Go, ***"}`, 403, "pii-viewer"},
+		{clerk, settings, `{"replyTemplates":[]}`, 403, "pii-viewer"},
+		{clerk, settings, `{"minLen":24,"basedOn":{"blockedAuthors":["Аделаида Вторая"]}}`, 409, `"stale"`},
+		{lab.client, "GET /api/settings", "", 200, stored},
+		{lab.client, settings, `{"profile":"Пишу на Django"}`, 200, ""},
+		{clerk, settings, `{"profile":"Пишу на Go"}`, 200, `"profile":"Пишу на Go"`},
+	})
 }

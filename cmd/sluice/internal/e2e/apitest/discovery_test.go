@@ -28,7 +28,7 @@ func TestChannelsAreSuggestedByTheGoodCardsThatTheyWouldHaveBrought(t *testing.T
 		{origin: junk, col: kanban.Trash},
 		{origin: junk, col: kanban.Trash},
 		{origin: private},
-		{more: "\nКонтакты: @anna_hr, anna@mail.example, https://t.me/apply_bot, https://t.me/joinchat/AAAA, t.me/c/1/2\n\nНаш канал: @own_jobs\nПодпишитесь на канал @footer_jobs"},
+		{more: "\nКонтакты: @anna_hr, @oleg_hr/2024, t.me/ivan_hr/89261234567, anna@mail.example, https://t.me/apply_bot, https://t.me/joinchat/AAAA, t.me/c/1/2\n\nНаш канал: @own_jobs\nПодпишитесь на канал @footer_jobs"},
 	} {
 		columns[int64(own.Post(tgMessage{Text: vacancyNumber(n) + post.more, ForwardedFrom: post.origin}))] = post.col
 	}
@@ -45,7 +45,7 @@ func TestChannelsAreSuggestedByTheGoodCardsThatTheyWouldHaveBrought(t *testing.T
 		}
 		return lines
 	}
-	assert.Equal(t, []string{"@many_jobs 3 0 0", "@taken_jobs 1 1 0", "Secret club 1 0 0", "@footer_jobs 0 0 1"}, suggested(lab.client))
+	assert.Equal(t, []string{"@many_jobs 3 0 0", "@taken_jobs 1 1 0", "Secret club 1 0 0", "@footer_jobs 0 0 1", "@ivan_hr 0 0 1"}, suggested(lab.client))
 	masked := lab.must(201, "POST /api/keys", `{"roles":[]}`)
 	assert.Len(t, suggested(lab.basic(masked.field("accessKey"), masked.field("secretKey"))), 3)
 	assert.Empty(t, suggested(lab.key(lab.server.NewTenant(t))))
@@ -55,7 +55,11 @@ func TestChannelsAreSuggestedByTheGoodCardsThatTheyWouldHaveBrought(t *testing.T
 	lab.must(200, "PATCH /api/discovery/suggestions", `{"channel":"@taken_jobs","hidden":true}`)
 	lab.must(200, "PATCH /api/discovery/suggestions", `{"channel":"@taken_jobs","hidden":false}`)
 	lab.must(400, "PATCH /api/discovery/suggestions", `{"channel":"","hidden":true}`)
-	assert.Equal(t, []string{"@taken_jobs 1 1 0", "@footer_jobs 0 0 1"}, suggested(lab.client))
+	assert.Equal(t, []string{"@taken_jobs 1 1 0", "@footer_jobs 0 0 1", "@ivan_hr 0 0 1"}, suggested(lab.client))
+
+	lab.execute(`INSERT INTO tenant."HiddenSuggestions" ("Channel") SELECT '@c' || generate_series(2, 1000)`)
+	lab.must(200, "PATCH /api/discovery/suggestions", `{"channel":"Secret club","hidden":true}`)
+	assert.Contains(t, lab.must(400, "PATCH /api/discovery/suggestions", `{"channel":"@one_more","hidden":true}`).text, "1000")
 }
 
 func TestASourceIsWorthItsCardsAndTheShareThatItHadFirst(t *testing.T) {

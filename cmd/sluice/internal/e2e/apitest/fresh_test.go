@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 
 func TestAStaleWriteIsRefused(t *testing.T) {
 	t.Parallel()
-	server := apptest.Start(t)
+	server := apptest.Start(t, pumpOff)
 	admin := anonymous(t, server).key(server.NewTenant(t))
 	admin.must(201, "POST /api/users", credentials("ann", password))
 	user := "PATCH /api/users/" + admin.must(201, "POST /api/users", credentials("bob", password)).field("id")
@@ -40,8 +41,31 @@ func TestAStaleWriteIsRefused(t *testing.T) {
 
 		{admin, "PUT /api/llm", `{"url":"` + server.URL + `","model":"a","basedOn":{"model":""}}`, 200, ""},
 		{admin, "PUT /api/llm", `{"url":"` + server.URL + `","model":"b","basedOn":{"model":""}}`, 409, `"stale"`},
+		{admin, "DELETE /api/llm", `{"basedOn":{"model":"b"}}`, 409, `"stale"`},
 		{admin, "GET /api/llm", "", 200, `"model":"a"`},
 	})
+
+	admin.must(200, "POST /api/pipeline/ingest", `{"text":"`+vacancyNumber(1)+`, полная занятость"}`)
+	admin.must(200, "DELETE /api/llm", `{"basedOn":{"model":"a"}}`)
+	admin.must(200, "POST /api/admin/tick")
+	board := admin.must(200, "POST /api/boards", `{"name":"Go"}`).field("id")
+	admin.must(200, alert, `{"col":"`+board+`"}`)
+	for _, c := range []struct {
+		path, stale, fresh string
+		status             int
+	}{
+		{"/api/leads/" + admin.must(200, "GET /api/leads").list("items")[0]["id"].(string), `{"col":"trash"}`, `{"col":"inbox"}`, 200},
+		{strings.TrimPrefix(user, "PATCH "), `{"roles":[]}`, `{"roles":["read-only"]}`, 204},
+		{"/api/keys/" + admin.must(201, "POST /api/keys").field("accessKey"), `{"createdAt":1}`, `{"lastUsedAt":null}`, 204},
+		{"/api/alerts/" + admin.must(200, "POST /api/alerts", `{"kind":"webhook","url":"`+server.URL+`"}`).field("id"), `{"col":"b_1"}`, `{"col":"inbox"}`, 200},
+		{"/api/boards/" + board, `{"name":"Go","alerts":0}`, `{"name":"Go","alerts":1}`, 200},
+	} {
+		run(t, []scenario{
+			{admin, "DELETE " + c.path, `{"basedOn":` + c.stale + `}`, 409, `"stale"`},
+			{admin, "DELETE " + c.path, `{"basedOn":` + c.fresh + `}`, c.status, ""},
+			{admin, "DELETE " + c.path, `{"basedOn":` + c.fresh + `}`, 404, ""},
+		})
+	}
 
 	retried := admin.asOneOperation()
 	for range 2 {

@@ -193,17 +193,18 @@ func TestASignInByQRCodeFollowsTheUserToTheirDataCentreThroughTheProxy(t *testin
 	require.Eventually(t, func() bool { return lab.count(`"TelegramAccounts"`) == 1 }, time.Minute, 50*time.Millisecond)
 }
 
-func TestOnlyTheTenantsAdminsReachItsAccount(t *testing.T) {
+func TestAnAccountIsItsTenantsAloneUntilThatIsErased(t *testing.T) {
 	t.Parallel()
 	lab := newAccountLab(t)
-	lab.telegram.Add(tgChat{Title: "Jobs"})
+	lab.telegram.Add(tgChat{Kind: telegramtest.Person, Title: "Anna", Handle: "anna_hr"}).Post(tgMessage{Text: vacancyNumber(1)})
 	lab.signIn()
 	keyWith := func(roles string) client {
 		key := lab.must(201, "POST /api/keys", `{"roles":[`+roles+`]}`)
 		return lab.basic(key.field("accessKey"), key.field("secretKey"))
 	}
 	member, admin, looker := keyWith(`"pii-viewer"`), keyWith(`"admin"`), keyWith(`"admin","pii-viewer","read-only"`)
-	stranger, tick := lab.key(lab.server.NewTenant(t)), fmt.Sprintf(`{"tick":[%q]}`, lab.dialogs("").Items[0].Ref)
+	other := lab.server.NewTenant(t)
+	stranger, tick := lab.key(other), fmt.Sprintf(`{"tick":[%q]}`, lab.dialogs("").Items[0].Ref)
 	theirs := accounts + "/" + stranger.must(200, "POST "+accounts, `{"phone":"79001234567"}`).field("id")
 	stranger.must(200, "POST "+theirs+"/sign-in", `{"code":"24680"}`)
 	run(t, []scenario{
@@ -219,6 +220,23 @@ func TestOnlyTheTenantsAdminsReachItsAccount(t *testing.T) {
 		{stranger, "DELETE " + lab.account, "", 404, ""},
 		{stranger, "PATCH " + theirs + "/dialogs", tick, 400, "ref"},
 	})
+
+	source := lab.tick("Anna")
+	assert.Equal(t, "Anna @anna_hr", lab.awaitCards(1)[0].Author)
+	assert.Equal(t, "Anna", lab.polled(source).Name)
+	for route, body := range map[string]string{
+		"GET " + accounts: "", "PATCH " + lab.account + "/dialogs": `{}`, "POST " + lab.account + "/sign-in": `{}`, "GET /api/leads": "",
+		"GET /api/sources": "", "GET " + source: "", "PATCH " + source: `{"enabled":true}`, "POST " + source + "/poll": "", "POST " + source + "/backfill": `{"days":1}`,
+	} {
+		assert.NotRegexp(t, `(?i)anna|vera`, admin.must(200, route, body).text, route)
+	}
+	admin.must(403, "PATCH "+source, `{"name":"***"}`)
+	admin.must(409, "DELETE "+source, `{"basedOn":{"name":"Anna"}}`)
+
+	operator(t, lab.server).must(204, "DELETE "+tenantPath(other))
+	assert.Equal(t, 1, lab.telegram.Logins(), "an erasure ends its own tenant's login")
+	require.NoError(t, lab.server.Database.DeleteTenant(t.Context(), lab.owner.Tenant))
+	assert.Zero(t, lab.telegram.Logins(), "and so does the command")
 }
 
 func TestAnAccountListsItsChatsAndReadsOnlyTheTickedOnes(t *testing.T) {
@@ -355,6 +373,10 @@ func TestALoginOutlivesARotationOfTheMasterKey(t *testing.T) {
 	lab.server = lab.server.StartNode(t, apptest.Settings{"SLUICE_MASTER_KEY": harness.NewMasterKey(), "SLUICE_PREVIOUS_MASTER_KEY": first})
 	lab.client = lab.on(lab.server)
 	assert.Len(t, lab.dialogs("").Items, 1)
+
+	lab.telegram.Fail("auth.logOut", 500, "INTERNAL")
+	operator(t, lab.server).must(204, "DELETE "+tenantPath(lab.owner))
+	assert.Contains(t, lab.server.Logs(), "may still be signed in at Telegram", "a refusal stops no erasure")
 }
 
 func TestNewsOfAPostWaitsUntilThePostHasLeftTheQueue(t *testing.T) {

@@ -53,15 +53,20 @@ func Section(service *account.Service) httpapi.Section {
 
 func (h handlers) list(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[TelegramAccounts], error) {
 	items, err := h.service.List(ctx, httpapi.Scope(ctx))
+	for i := range items {
+		items[i] = identity.Shown(ctx, items[i])
+	}
 	return httpapi.Answer(TelegramAccounts{Items: items, HasAPIID: h.service.HasAPIID()}), err
 }
 
 func (h handlers) start(ctx context.Context, in *struct{ Body account.NewTelegramLogin }) (*httpapi.JSON[account.TelegramSignIn], error) {
-	return httpapi.Result(h.service.Start(ctx, identity.CallerFrom(ctx), in.Body))
+	signIn, err := h.service.Start(ctx, identity.CallerFrom(ctx), in.Body)
+	return httpapi.Answer(identity.Shown(ctx, signIn)), err
 }
 
 func (h handlers) next(ctx context.Context, in *httpapi.Change[account.TelegramAnswer]) (*httpapi.JSON[account.TelegramSignIn], error) {
-	return httpapi.Result(h.service.Continue(ctx, identity.CallerFrom(ctx), in.ID, in.Body))
+	signIn, err := h.service.Continue(ctx, identity.CallerFrom(ctx), in.ID, in.Body)
+	return httpapi.Answer(identity.Shown(ctx, signIn)), err
 }
 
 // dialogs needs pii-viewer, since the list names everybody whom the user writes to.
@@ -73,7 +78,8 @@ func (h handlers) dialogs(ctx context.Context, in *httpapi.Change[TelegramListin
 }
 
 func (h handlers) tick(ctx context.Context, in *httpapi.Change[account.TelegramTicks]) (*httpapi.JSON[account.TelegramAccount], error) {
-	return httpapi.Result(h.service.Tick(ctx, identity.CallerFrom(ctx), in.ID, in.Body))
+	ticked, err := h.service.Tick(ctx, identity.CallerFrom(ctx), in.ID, in.Body)
+	return httpapi.Answer(identity.Shown(ctx, ticked)), err
 }
 
 func (h handlers) signOut(ctx context.Context, in *struct {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Trash2 } from "@lucide/vue";
-import { api, at, type Schemas, unwrap } from "@/api/client";
+import { api, at, basedOn, type Schemas, unwrap } from "@/api/client";
 import { formatTime } from "@/i18n/format";
 import { now } from "@/lib/clock";
 import AppButton from "@/ui/AppButton.vue";
@@ -12,12 +12,13 @@ import RoleBadges from "./RoleBadges.vue";
 
 defineProps<{ keys: Schemas["Key"][] }>();
 
-function revoke(key: string): void {
+function revoke({ accessKey: key, createdAt, lastUsedAt }: Schemas["Key"]): void {
+  const seen = basedOn(lastUsedAt ? { createdAt } : { createdAt, lastUsedAt: null }); // "never used" may be why it goes
   confirm({
     title: `${t("revokeKey", { name: key })}?`,
     text: t("revokeText"),
     label: t("revoke"),
-    run: () => unwrap(api.DELETE("/api/keys/{key}", at({ key }))),
+    run: () => unwrap(api.DELETE("/api/keys/{key}", { ...at({ key }), ...seen })),
   });
 }
 </script>
@@ -45,7 +46,7 @@ function revoke(key: string): void {
         </div>
       </div>
       <IfWritable>
-        <AppButton variant="ghost" :icon="Trash2" :label="t('revokeKey', { name: key.accessKey })" @click="revoke(key.accessKey)" />
+        <AppButton variant="ghost" :icon="Trash2" :label="t('revokeKey', { name: key.accessKey })" @click="revoke(key)" />
       </IfWritable>
     </li>
   </ul>

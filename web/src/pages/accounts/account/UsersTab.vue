@@ -2,7 +2,7 @@
 import { Pencil, Plus, Trash2 } from "@lucide/vue";
 import { useQuery } from "@tanstack/vue-query";
 import { ref } from "vue";
-import { api, at, type Schemas, unwrap } from "@/api/client";
+import { api, at, basedOn, type Schemas, unwrap } from "@/api/client";
 import { session } from "@/api/session";
 import { t as common } from "@/i18n/common";
 import AppButton from "@/ui/AppButton.vue";
@@ -18,12 +18,12 @@ import UserDialog from "./UserDialog.vue";
 const { data: users, error } = useQuery({ queryKey: ["users"], queryFn: () => unwrap(api.GET("/api/users")) });
 const dialog = ref<{ user?: Schemas["User"] }>();
 
-function remove({ id, login }: Schemas["User"]): void {
+function remove({ id, login, roles }: Schemas["User"]): void {
   confirm({
     title: `${t("deleteUser", { name: login })}?`,
     text: t("deleteUserText"),
     label: common("delete"),
-    run: () => unwrap(api.DELETE("/api/users/{id}", at({ id }))),
+    run: () => unwrap(api.DELETE("/api/users/{id}", { ...at({ id }), ...basedOn({ roles }) })),
   });
 }
 </script>

@@ -14,7 +14,7 @@ import {
 } from "@lucide/vue";
 import { computed } from "vue";
 import { attempt } from "@/api/action";
-import { api, at, linkTo, type Schemas, unwrap } from "@/api/client";
+import { api, at, basedOn, linkTo, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { isPhone } from "@/lib/media";
 import { withQuery } from "@/lib/url";
@@ -55,8 +55,9 @@ async function clear(): Promise<void> {
 }
 
 async function remove(): Promise<void> {
-  const alerts = (await unwrap(api.GET("/api/boards"))).alerts[column.id];
-  const run = (): Promise<unknown> => unwrap(api.DELETE("/api/boards/{id}", at({ id: column.id })));
+  const alerts = (await unwrap(api.GET("/api/boards"))).alerts[column.id] ?? 0;
+  const options = { ...at({ id: column.id }), ...basedOn({ name: column.name, alerts }) };
+  const run = (): Promise<unknown> => unwrap(api.DELETE("/api/boards/{id}", options));
   const text = t("deleteBoardText") + (alerts ? ` ${t("deletesAlerts", alerts)}` : "");
   confirm({ title: t("deleteBoardTitle", { name: column.name }), text, label: common("delete"), run });
 }

@@ -2,7 +2,7 @@
 import { computed, type WritableComputedRef } from "vue";
 import { api, at, basedOn, type Schemas, unwrap } from "@/api/client";
 import { useDraft } from "@/api/draft";
-import { seesContacts } from "@/api/session";
+import { isMasked, seesContacts } from "@/api/session";
 import { t as common } from "@/i18n/common";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
@@ -61,18 +61,11 @@ function save(): Promise<void> {
   <FormDialog :title="t('correct')" :submit-label="common('save')" :submit="save" :draft wide>
     <p class="muted">{{ t(seesContacts ? "correctHint" : "correctMasked") }}</p>
     <FormField v-slot="field" name="title" :label="t('cardTitle')">
-      <input
-        v-model="form.title"
-        v-bind="field"
-        class="input"
-        maxlength="140"
-        required
-        :disabled="!seesContacts && card.title.includes('***')"
-      />
+      <input v-model="form.title" v-bind="field" class="input" maxlength="140" required :disabled="isMasked(card.title)" />
     </FormField>
     <div class="pair">
       <FormField v-for="name in ['company', 'location'] as const" :key="name" v-slot="field" :name :label="t(name)">
-        <input v-model="form[name]" v-bind="field" class="input" maxlength="100" />
+        <input v-model="form[name]" v-bind="field" class="input" maxlength="100" :disabled="isMasked(card[name])" />
       </FormField>
       <FormField v-slot="field" name="workFormat" :label="t('workFormats')">
         <select v-model="form.workFormat" v-bind="field" class="input">
@@ -114,7 +107,7 @@ function save(): Promise<void> {
       /></FormField>
     </div>
     <FormField v-slot="field" name="summary" :label="t('summary')">
-      <textarea v-model="form.summary" v-bind="field" class="input" rows="5" :disabled="!seesContacts && card.summary.includes('***')" />
+      <textarea v-model="form.summary" v-bind="field" class="input" rows="5" :disabled="isMasked(card.summary)" />
     </FormField>
     <SwitchField v-model="form.closed" :label="t('closed')" />
   </FormDialog>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { FolderInput, Trash2 } from "@lucide/vue";
 import { computed } from "vue";
-import { api, at, unwrap } from "@/api/client";
+import { api, at, basedOn, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import ActionMenu from "@/ui/ActionMenu.vue";
 import AppButton from "@/ui/AppButton.vue";
@@ -20,7 +20,8 @@ function setOpen(open: boolean): void {
 }
 
 function remove(): void {
-  const run = (): Promise<void> => unwrap(api.DELETE("/api/leads/{id}", at({ id: card.id }))).then(() => goTo());
+  const options = { ...at({ id: card.id }), ...basedOn({ col: columnOf(card) }) };
+  const run = (): Promise<void> => unwrap(api.DELETE("/api/leads/{id}", options)).then(() => goTo());
   confirm({ title: t("deleteCardTitle"), text: t("deleteCardText"), label: common("delete"), run });
 }
 

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { api, basedOn, unwrap } from "@/api/client";
 import { useDraft } from "@/api/draft";
+import { isMasked } from "@/api/session";
 import { useSettings } from "@/api/settings";
 import { t as common } from "@/i18n/common";
 import FormDialog from "@/ui/FormDialog.vue";
@@ -21,8 +22,21 @@ async function save(): Promise<void> {
 <template>
   <FormDialog :title="t('profile')" :submit-label="common('save')" :submit="save" :draft>
     <LoadState v-if="!settings" :error />
-    <FormField v-else v-slot="field" name="profile" :label="t('profileLabel')" :hint="t('profileHint')">
-      <textarea v-model="draft.form.profile" v-bind="field" class="input" rows="10" :placeholder="t('profileExample')" />
+    <FormField
+      v-else
+      v-slot="field"
+      name="profile"
+      :label="t('profileLabel')"
+      :hint="t(isMasked(settings.profile) ? 'correctMasked' : 'profileHint')"
+    >
+      <textarea
+        v-model="draft.form.profile"
+        v-bind="field"
+        class="input"
+        rows="10"
+        :readonly="isMasked(settings.profile)"
+        :placeholder="t('profileExample')"
+      />
     </FormField>
   </FormDialog>
 </template>

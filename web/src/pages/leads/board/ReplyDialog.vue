@@ -2,7 +2,7 @@
 import { Pencil } from "@lucide/vue";
 import { computed, ref, watch } from "vue";
 import type { Schemas } from "@/api/client";
-import { seesContacts } from "@/api/session";
+import { isMasked, seesContacts } from "@/api/session";
 import { useSettings } from "@/api/settings";
 import { contactAddress, webAddress } from "@/lib/links";
 import AppButton from "@/ui/AppButton.vue";
@@ -52,7 +52,9 @@ const ways = computed<{ label: string; to: string }[]>(() => [
         <select v-model="chosen" class="input" :aria-label="t('template')">
           <option v-for="({ name }, i) in templates" :key="i" :value="i">{{ name }}</option>
         </select>
-        <AppButton :icon="Pencil" compact @click="editing = true">{{ t("templates") }}</AppButton>
+        <AppButton v-if="!templates.some((one) => isMasked(one.name + one.text))" :icon="Pencil" compact @click="editing = true">{{
+          t("templates")
+        }}</AppButton>
       </div>
       <FormField v-slot="field" :label="t('replyText')"><textarea v-model="text" v-bind="field" class="input" rows="8" /></FormField>
       <p v-if="unfilled.length" class="note warn">{{ t("unfilled", { blanks: unfilled.join(", ") }) }}</p>

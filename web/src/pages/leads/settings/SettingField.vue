@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from "vue";
+import { seesContacts } from "@/api/session";
 import FormField from "@/ui/FormField.vue";
 import SwitchField from "@/ui/SwitchField.vue";
 import WordsField from "@/ui/WordsField.vue";
@@ -19,6 +20,9 @@ const texts = computed<{ label: string; hint: string }>(() => ({ label: labelOf(
 
 <template>
   <SwitchField v-if="typeof value === 'boolean'" v-model="value" v-bind="texts" />
+  <FormField v-else-if="name === 'blockedAuthors' && !seesContacts" v-slot="field" :label="texts.label" :hint="t('authorsHidden')">
+    <input v-bind="field" class="input" :value="saved.blockedAuthors.join(', ')" readonly />
+  </FormField>
   <WordsField v-else-if="Array.isArray(value)" v-model="value" v-bind="texts" />
   <CurrencyField v-else-if="name === 'targetCurrency' && typeof value === 'string'" v-model="value" v-bind="texts" />
   <FormField v-else v-slot="field" v-bind="texts" :name inline>

@@ -7,6 +7,10 @@ export const t = defineMessages("settings", {
   models: { en: "Models", ru: "Модели" },
   alerts: { en: "Alerts", ru: "Уведомления" },
 
+  authorsHidden: {
+    en: "To see or change them takes the role pii-viewer.",
+    ru: "Чтобы видеть и менять этот список, нужна роль pii-viewer.",
+  },
   refusing: { en: "What to refuse", ru: "Что отсеивать" },
   requiredPay: { en: "Pay", ru: "Оплата" },
   currency: { en: "Currency", ru: "Валюта" },

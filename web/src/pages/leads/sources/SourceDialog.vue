@@ -2,6 +2,7 @@
 import { computed } from "vue";
 import { api, at, basedOn, type Schemas, unwrap } from "@/api/client";
 import { useDraft } from "@/api/draft";
+import { isMasked } from "@/api/session";
 import { t as common } from "@/i18n/common";
 import { formatDuration } from "@/i18n/format";
 import FormDialog from "@/ui/FormDialog.vue";
@@ -27,7 +28,7 @@ function save(): Promise<void> {
 <template>
   <FormDialog :title="t('editTitle', { name: source.name })" :submit-label="common('save')" :submit="save" :draft>
     <FormField v-slot="field" :label="common('name')" name="name" :hint="t('nameHint')">
-      <input v-model.trim="form.name" v-bind="field" class="input" maxlength="200" />
+      <input v-model.trim="form.name" v-bind="field" class="input" maxlength="200" :disabled="isMasked(source.name)" />
     </FormField>
     <FormField v-if="source.kind !== 'queue'" v-slot="field" :label="t('interval')" name="intervalSeconds">
       <select v-model="form.intervalSeconds" v-bind="field" class="input">

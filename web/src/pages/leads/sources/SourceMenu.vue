@@ -3,7 +3,7 @@ import { History, Layers, Pause, Pencil, Play, RefreshCw, Trash2 } from "@lucide
 import { computed, ref } from "vue";
 import { useRouter } from "vue-router";
 import { attempt } from "@/api/action";
-import { api, at, type Schemas, unwrap } from "@/api/client";
+import { api, at, basedOn, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { defaultRegion, pathOfQueue } from "@/pages/messaging/queues/queues";
 import ActionMenu from "@/ui/ActionMenu.vue";
@@ -37,12 +37,13 @@ const groups = computed<MenuItem[][]>(() => {
     ];
   }
   const poll = { label: t("poll"), icon: RefreshCw, run: () => attempt(unwrap(api.POST("/api/sources/{id}/poll", path))) };
+  const seen = basedOn({ name: source.name, enabled: source.enabled });
   const remove = (): void =>
     confirm({
       title: t("deleteTitle", { name: source.name }),
       text: t("deleteText"),
       label: common("delete"),
-      run: () => unwrap(api.DELETE("/api/sources/{id}", path)),
+      run: () => unwrap(api.DELETE("/api/sources/{id}", { ...path, ...seen })),
     });
   const backfill = { label: t("backfill"), icon: History, run: () => (backfilling.value = true) };
   const reads = source.kind === "channel" || source.kind === "dialog" ? [poll, backfill] : [poll];

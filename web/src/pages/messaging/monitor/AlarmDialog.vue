@@ -5,6 +5,7 @@ import { t as common } from "@/i18n/common";
 import { atQueue, type Queue, redrivePolicy } from "@/pages/messaging/queues/queues";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
+import ReceiverFields from "@/ui/ReceiverFields.vue";
 import { t } from "./messages";
 
 const { queue } = defineProps<{ queue: Queue }>();
@@ -45,16 +46,6 @@ async function save(): Promise<void> {
         <option v-for="kind in ['telegram', 'webhook'] as const" :key="kind" :value="kind">{{ t(kind) }}</option>
       </select>
     </FormField>
-    <div v-if="form.kind === 'telegram'" class="pair">
-      <FormField v-slot="field" :label="t('botToken')" name="botToken">
-        <input v-model.trim="form.botToken" v-bind="field" class="input" type="password" autocomplete="new-password" required />
-      </FormField>
-      <FormField v-slot="field" :label="t('chatId')" name="chatId">
-        <input v-model.trim="form.chatId" v-bind="field" class="input" autocapitalize="none" autocomplete="off" required />
-      </FormField>
-    </div>
-    <FormField v-else v-slot="field" :label="t('url')" name="url">
-      <input v-model.trim="form.url" v-bind="field" class="input" type="url" placeholder="https://" required />
-    </FormField>
+    <ReceiverFields v-model:bot-token="form.botToken" v-model:chat-id="form.chatId" v-model:url="form.url" :kind="form.kind" />
   </FormDialog>
 </template>

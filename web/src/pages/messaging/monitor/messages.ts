@@ -27,8 +27,6 @@ export const t = defineMessages("monitor", {
   kind: { en: "Send to", ru: "Куда" },
   telegram: { en: "Telegram", ru: "Telegram" },
   webhook: { en: "Webhook", ru: "Вебхук" },
-  botToken: { en: "Bot token", ru: "Токен бота" },
-  chatId: { en: "Chat", ru: "Чат" },
   url: { en: "URL", ru: "URL" },
   firing: { en: "Firing", ru: "Тревога" },
   calm: { en: "Calm", ru: "Спокойно" },

@@ -51,6 +51,9 @@ func (d Dialog) Name() string {
 	return d.Title
 }
 
+// IsPrivate reports whether the chat is with one person, who may be the user.
+func (d Dialog) IsPrivate() bool { return d.Kind == KindPerson || d.Kind == KindSaved }
+
 // Dialogs lists the account's chats, the archived ones too, and the names of its folders.
 // Telegram sends each chat's last message along, of which only the number and the date are looked at.
 // Even with an error, it may have listed the most recently active ones.

@@ -35,6 +35,9 @@ func (c *Cursor) post(m *tg.Message, known directory) pipeline.Post {
 	if _, isNewer := m.Media.(*tg.MessageMediaUnsupported); post.Text == "" && (isNewer || len(m.RichMessage.Blocks) > 0) {
 		post.Text = pipeline.Unreadable
 	}
+	if d.IsPrivate() { // its title is a person's name, which belongs in the author, where it can be masked
+		post.Channel.Name = "Telegram"
+	}
 	if d.Peer.Kind == peerChannel {
 		if post.Link = telegram.MembersLink(d.Peer.ID, id); d.Handle != "" {
 			post.Link, post.Channel.Handle = telegram.PublicLink(d.Handle, id), d.Handle

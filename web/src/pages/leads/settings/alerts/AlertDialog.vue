@@ -8,6 +8,7 @@ import type { Column } from "@/pages/leads/board/columns";
 import { languages } from "@/shell/preferences";
 import FormDialog from "@/ui/FormDialog.vue";
 import FormField from "@/ui/FormField.vue";
+import ReceiverFields from "@/ui/ReceiverFields.vue";
 import { t } from "./messages";
 
 /** Edits `alert`, or without one creates an alert. */
@@ -55,17 +56,13 @@ async function save(): Promise<void> {
         </select>
       </FormField>
     </div>
-    <div v-if="form.kind === 'telegram'" class="pair">
-      <FormField v-slot="field" :label="t('botToken')" name="botToken" :hint="t(alert ? 'tokenKept' : 'botTokenHint')">
-        <input v-model.trim="form.botToken" v-bind="field" class="input" type="password" autocomplete="new-password" :required="!alert" />
-      </FormField>
-      <FormField v-slot="field" :label="t('chatId')" name="chatId" :hint="t('chatIdHint')">
-        <input v-model.trim="form.chatId" v-bind="field" class="input" autocapitalize="none" autocomplete="off" required />
-      </FormField>
-    </div>
-    <FormField v-else v-slot="field" :label="t('url')" name="url">
-      <input v-model.trim="form.url" v-bind="field" class="input" type="url" placeholder="https://" required />
-    </FormField>
+    <ReceiverFields
+      v-model:bot-token="form.botToken"
+      v-model:chat-id="form.chatId"
+      v-model:url="form.url"
+      :kind="form.kind"
+      :has-token="!!alert"
+    />
     <div class="pair">
       <FormField v-slot="field" :label="t('mode')" name="mode">
         <select v-model="form.mode" v-bind="field" class="input">

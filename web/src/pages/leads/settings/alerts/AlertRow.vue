@@ -2,7 +2,7 @@
 import { Bell, BellOff, KeyRound, Pencil, Send, SendHorizontal, Trash2, Webhook } from "@lucide/vue";
 import { computed } from "vue";
 import { attempt } from "@/api/action";
-import { api, at, type Schemas, unwrap } from "@/api/client";
+import { api, at, basedOn, type Schemas, unwrap } from "@/api/client";
 import { t as common } from "@/i18n/common";
 import { formatNumber } from "@/i18n/format";
 import ActionMenu from "@/ui/ActionMenu.vue";
@@ -49,11 +49,12 @@ function toggle(): void {
 }
 
 function remove(): void {
+  const { col, url, chatId, enabled } = alert;
   confirm({
     title: t("deleteTitle"),
     text: t("deleteText"),
     label: common("delete"),
-    run: () => unwrap(api.DELETE("/api/alerts/{id}", path)),
+    run: () => unwrap(api.DELETE("/api/alerts/{id}", { ...path, ...basedOn({ col, url, chatId, enabled }) })),
   });
 }
 

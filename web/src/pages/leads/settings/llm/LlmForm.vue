@@ -2,7 +2,7 @@
 import { PlugZap } from "@lucide/vue";
 import { ref, watch } from "vue";
 import { useAction } from "@/api/action";
-import { api, type Schemas, unwrap } from "@/api/client";
+import { api, basedOn, type Schemas, unwrap } from "@/api/client";
 import { canWrite, isAdmin } from "@/api/session";
 import { t as common } from "@/i18n/common";
 import { formatNumber, formatTime } from "@/i18n/format";
@@ -13,7 +13,7 @@ import FormField from "@/ui/FormField.vue";
 import { leavesKey, llmDraft } from "../draft";
 import { t } from "./messages";
 
-defineProps<{ llm: Schemas["LLM"] }>();
+const { llm } = defineProps<{ llm: Schemas["LLM"] }>();
 const { form } = llmDraft;
 
 const trial = ref<Schemas["Trial"]>();
@@ -28,7 +28,8 @@ const test = useAction(async () => {
 });
 
 function disconnect(): void {
-  const run = (): Promise<void> => unwrap(api.DELETE("/api/llm")).then(() => llmDraft.discard());
+  const seen = basedOn({ url: llm.url, model: llm.model });
+  const run = (): Promise<void> => unwrap(api.DELETE("/api/llm", seen)).then(() => llmDraft.discard());
   confirm({ title: t("disconnectTitle"), text: t("disconnectText"), label: t("disconnect"), run });
 }
 </script>
