@@ -35,7 +35,8 @@ func (a *App) joinPipeline(ctx context.Context) {
 		DB: a.Database.DB, Jobs: a.jobs, Kanban: a.Kanban, Settings: a.Settings, Rates: a.rates, Cleaner: a.cleaner, Logger: a.logger,
 		Tracer: a.tracer, Metrics: a.metrics, PumpInterval: a.config.PumpInterval, Learner: a.Learner, LLM: a.LLM, Limits: a.Limits,
 	})
-	a.Alerts = alerts.New(alerts.Config{Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring, Sender: a.sender})
+	a.Identity.OnResume.Add(a.Pipeline.PostponeExpiryTx)
+	a.Alerts = alerts.New(alerts.Config{Jobs: a.jobs, Kanban: a.Kanban, Keyring: a.keyring, Sender: a.sender, Limits: a.Limits})
 	a.Pipeline.OnCards.Add(a.Alerts.Enqueue)
 }
 

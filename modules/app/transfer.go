@@ -10,7 +10,6 @@ import (
 	"sluice/modules/accounts/transfer"
 	"sluice/modules/app/format1"
 	"sluice/modules/leads/classify"
-	"sluice/modules/leads/pipeline"
 	"sluice/modules/leads/sources"
 	"sluice/modules/leads/sources/account"
 	"sluice/modules/messaging/console"
@@ -31,7 +30,7 @@ func (a *App) newTransfer(auditLog *audit.Log) *transfer.Service {
 		Parts: func(format int) []transfer.Part {
 			parts := []transfer.Part{
 				a.Queues.Transfer(), topic.Transfer(), push.Transfer(), a.Monitor.Transfer(),
-				pipeline.Transfer(), classify.Transfer(), sources.Transfer(), account.Transfer(), a.Alerts.Transfer(),
+				a.Pipeline.Transfer(), classify.Transfer(), sources.Transfer(), account.Transfer(), a.Alerts.Transfer(),
 			}
 			if format == 1 {
 				parts = append(parts, format1.Part(a.Schemas))

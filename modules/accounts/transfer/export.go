@@ -1,12 +1,16 @@
 package transfer
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"sluice/modules/accounts/identity"
 	"sluice/modules/platform/dbutil"
@@ -24,19 +28,29 @@ type tableRecord struct {
 }
 
 // Export writes the context's tenant, which described shows: a list for each section with a record on each line,
-// their lengths, and "complete" last. It is no snapshot: each section reads page by page.
+// their lengths and checksums, and "complete" last. It is no snapshot: each section reads page by page.
 func (s *Service) Export(ctx context.Context, w io.Writer, described any) error {
 	tenant := identity.CallerFrom(ctx).Tenant
-	encoder := json.NewEncoder(w)
+	var encoded bytes.Buffer
+	encoder, sum, sums := json.NewEncoder(&encoded), newChecksum(), map[string]string{}
 	encoder.SetEscapeHTML(false)
 	put := func(before string, value any) error {
-		if _, err := io.WriteString(w, before); err != nil {
+		encoded.Reset()
+		encoded.WriteString(before)
+		if err := encoder.Encode(value); err != nil {
 			return err
 		}
-		return encoder.Encode(value)
+		sum.addValue(encoded.Bytes()[len(before):])
+		_, err := encoded.WriteTo(w)
+		return err
+	}
+	member := func(before, name string, value any) error {
+		defer func() { sums[name] = sum.finish() }()
+		return put(fmt.Sprintf("%s%q:", before, name), value)
 	}
 
-	if err := put(fmt.Sprintf(`{"exported_at":%q,"format":%d,"tenant":`, s.config.DB.Now().UTC().Format(time.RFC3339), Format), described); err != nil {
+	err := cmp.Or(member("{", "exported_at", s.config.DB.Now().UTC().Format(time.RFC3339)), member(",", "format", Format), member(",", "tenant", described))
+	if err != nil {
 		return err
 	}
 	counts := map[string]int64{}
@@ -45,6 +59,7 @@ func (s *Service) Export(ctx context.Context, w io.Writer, described any) error 
 		if _, err := fmt.Fprintf(w, ",%q:[\n", section.Name); err != nil {
 			return err
 		}
+		sum.addToken(jsontext.BeginArray)
 		separator := ""
 		counts[section.Name] = 0
 		err := section.Records(ctx, func(record any) error {
@@ -58,15 +73,17 @@ func (s *Service) Export(ctx context.Context, w io.Writer, described any) error 
 		if _, err := io.WriteString(w, "]"); err != nil {
 			return err
 		}
+		sum.addToken(jsontext.EndArray)
+		sums[section.Name] = sum.finish()
 	}
 	// Had the tenant been deleted meanwhile, the later sections would only have looked empty.
 	if _, err := s.config.Tenants.Tenant(ctx, tenant.ID); err != nil {
 		return err
 	}
-	if err := put(`,"counts":`, counts); err != nil {
+	if err := cmp.Or(put(`,"counts":`, counts), put(`,"`+checksums+`":`, sums)); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, `,"complete":true}`+"\n")
+	_, err = io.WriteString(w, `,"complete":true}`+"\n")
 	return err
 }
 

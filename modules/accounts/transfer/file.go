@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -20,10 +22,13 @@ type file struct {
 	decoder *jsontext.Decoder
 	// name is that of the member whose value comes next, and "" after the last.
 	name string
+	// sums has the checksum of each member that has been read.
+	sums map[string]string
+	sum  *checksum
 }
 
 func openFile(body io.Reader) (*file, error) {
-	f := &file{body: body}
+	f := &file{body: body, sums: map[string]string{}, sum: newChecksum()}
 	f.decoder = jsontext.NewDecoder(f, jsontext.AllowDuplicateNames(true)) // remembering names would take memory without bound
 	if first, err := f.token(); err != nil || first.Kind() != '{' {
 		return nil, Invalid("The file is not a tenant's export, which is a JSON object.")
@@ -43,12 +48,16 @@ func (f *file) Read(buffer []byte) (int, error) {
 func (f *file) token() (jsontext.Token, error) {
 	f.left = maxRecord
 	token, err := f.decoder.ReadToken()
+	if err == nil {
+		f.sum.addToken(token)
+	}
 	return token, f.explain(err)
 }
 
 func (f *file) value() (json.RawMessage, error) {
 	f.left = maxRecord
 	value, err := f.decoder.ReadValue()
+	f.sum.addValue(value)
 	return json.RawMessage(value.Clone()), f.explain(err)
 }
 
@@ -68,8 +77,9 @@ func (f *file) explain(err error) error {
 
 // next moves to the next member. Nothing may follow the last.
 func (f *file) next() error {
+	f.sums[f.name] = f.sum.finish()
 	token, err := f.token()
-	if err != nil {
+	if f.sum.finish(); err != nil { // a name is no part of its value
 		return err
 	}
 	if f.name = token.String(); token.Kind() == '"' && f.name != "" {
@@ -126,6 +136,16 @@ func (f *file) list(use func([]json.RawMessage) error) (count int64, err error) 
 		return 0, err
 	}
 	return count, f.next()
+}
+
+// verify compares the members that have been read with the checksums that the file gives for them.
+func (f *file) verify(given map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if f.sums[name] != given[name] {
+			return Invalid(`The file was altered or damaged: %.80q does not match its checksum. If you edited it on purpose, remove %q.`, name, checksums)
+		}
+	}
+	return nil
 }
 
 // skip passes over a value of any size.

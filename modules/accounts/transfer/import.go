@@ -163,6 +163,7 @@ func (im *Import) fill(ctx context.Context, f *file, version int64) error {
 func (im *Import) readSections(ctx context.Context, f *file) (err error) {
 	var (
 		found, promised = map[string]int64{}, map[string]int64{}
+		sums            map[string]string
 		complete        bool
 	)
 	for err == nil && f.name != "" {
@@ -170,6 +171,8 @@ func (im *Import) readSections(ctx context.Context, f *file) (err error) {
 		switch name := f.name; {
 		case name == "complete":
 			err = f.member(&complete)
+		case name == checksums:
+			err = f.member(&sums)
 		case name == "counts":
 			err = f.member(&promised)
 		case repeated || im.readers[name] == nil && !slices.ContainsFunc(im.service.config.Sections, func(s httpapi.Section) bool { return s.Name == name }):
@@ -194,7 +197,7 @@ func (im *Import) readSections(ctx context.Context, f *file) (err error) {
 	case im.Format > 1 && (len(promised) == 0 || !maps.Equal(found, promised)):
 		return Invalid(`The file was altered: its sections do not have the numbers of records that "counts" gives.`)
 	}
-	return nil
+	return f.verify(sums)
 }
 
 func (im *Import) readBatch(ctx context.Context, read Reader, records []json.RawMessage) error {

@@ -147,7 +147,6 @@ const postColumns = "Id DialogId MsgId Text MsgAt SourceId Author Link "
 
 func (r *reader) queuedPost(im *transfer.Import, view row) error {
 	post := withChannel(view, take(view, postColumns+"Status Force CreatedAt=queuedAt"))
-	post["KeepOld"] = im.Away > time.Hour // it was waiting all that time
 	r.untie(post, "CreatedAt", false)
 	return im.Add("QueueItems", post)
 }

@@ -136,7 +136,13 @@ func (s *Service) claim(ctx context.Context, scope *postgres.Scope, id string) (
 }
 
 // record stores what came of a call, and frees its destination after the wait that is due.
-func (s *Service) record(ctx context.Context, scope *postgres.Scope, alert stored, sent *batch, result notify.Outcome) error {
+func (s *Service) record(ctx context.Context, scope *postgres.Scope, alert stored, sent *batch, result notify.Outcome) (err error) {
+	var rest time.Duration // the days of a suspension were not days of failures
+	if result.Failed() {
+		if rest, err = s.config.Limits.ExpiryRest(ctx, scope.ID()); err != nil {
+			return err
+		}
+	}
 	return scope.Write(ctx, func(ctx context.Context, tx *postgres.Tx) error {
 		q := db.New(tx)
 		// The alert is locked before its deliveries, as in a change to it.
@@ -144,7 +150,7 @@ func (s *Service) record(ctx context.Context, scope *postgres.Scope, alert store
 			return err
 		}
 		if result.Failed() {
-			return recordFailure(ctx, q, alert, sent, result)
+			return recordFailure(ctx, q, alert, sent, result, rest == 0)
 		}
 		if err := q.DeliveryDelete(ctx, sent.deliveries); err != nil {
 			return err
@@ -158,13 +164,13 @@ func (s *Service) record(ctx context.Context, scope *postgres.Scope, alert store
 	})
 }
 
-func recordFailure(ctx context.Context, q *db.Queries, alert stored, sent *batch, result notify.Outcome) error {
+func recordFailure(ctx context.Context, q *db.Queries, alert stored, sent *batch, result notify.Outcome, expires bool) error {
 	if result.Refused {
 		if err := q.DeliveryRefuse(ctx, sent.deliveries); err != nil {
 			return err
 		}
 	}
-	dropped, err := q.DeliveryGiveUp(ctx, db.DeliveryGiveUpParams{AlertID: alert.Id, MaxRefusals: maxRefusals, Days: maxDays})
+	dropped, err := q.DeliveryGiveUp(ctx, db.DeliveryGiveUpParams{AlertID: alert.Id, MaxRefusals: maxRefusals, Expires: expires, Days: maxDays})
 	if err != nil {
 		return err
 	}

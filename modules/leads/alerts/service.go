@@ -12,6 +12,7 @@ import (
 
 	"sluice/modules/platform/notify"
 
+	"sluice/modules/accounts/limits"
 	"sluice/modules/leads/alerts/internal/db"
 	"sluice/modules/leads/kanban"
 	"sluice/modules/platform/jobs"
@@ -26,6 +27,7 @@ type Config struct {
 	Jobs    *jobs.Runner // not yet started: New registers a job
 	Kanban  *kanban.Service
 	Keyring *secrets.Keyring
+	Limits  *limits.Service
 
 	Sender *notify.Sender
 }

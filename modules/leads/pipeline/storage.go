@@ -134,6 +134,16 @@ func (s *Service) expire(ctx context.Context, scope *postgres.Scope, limit time.
 	return done, finished, nil
 }
 
+// PostponeExpiryTx exempts from the stale check the waiting posts that are, or soon would be, too old only for the time that their tenant was away.
+func (s *Service) PostponeExpiryTx(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, away time.Duration) error {
+	settings, err := s.config.Settings.GetTx(ctx, tx)
+	if err != nil {
+		return err
+	}
+	oldest := scope.Now().Add(-time.Duration(settings.ArchiveAfterDays) * 24 * time.Hour)
+	return db.New(tx).QueueItemKeepPosted(ctx, oldest.Add(-away), oldest.Add(away))
+}
+
 // retention returns the days that an inbox card and a reject stay. The first is 0 when the inbox is never archived.
 func (s *Service) retention(ctx context.Context, scope *postgres.Scope) (archiveDays int, rejectDays int32, err error) {
 	settings, err := s.config.Settings.Get(ctx, scope)

@@ -72,6 +72,11 @@ func (s *Service) Get(ctx context.Context, scope *postgres.Scope) (Settings, err
 	return dbutil.Value(ctx, scope.Read, func(ctx context.Context, conn postgres.Conn) (Settings, error) { return s.load(ctx, db.New(conn)) })
 }
 
+// GetTx is Get as part of tx.
+func (s *Service) GetTx(ctx context.Context, tx *postgres.Tx) (Settings, error) {
+	return s.load(ctx, db.New(tx))
+}
+
 func (s *Service) load(ctx context.Context, q *db.Queries) (Settings, error) {
 	settings := s.defaults()
 	stored, err := q.SettingsGet(ctx)

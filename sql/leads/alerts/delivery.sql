@@ -22,7 +22,7 @@ UPDATE tenant."AlertDeliveries" SET "Refusals" = "Refusals" + 1 WHERE "Id" = ANY
 
 -- name: DeliveryGiveUp :execrows
 DELETE FROM tenant."AlertDeliveries"
-WHERE "AlertId" = @alert_id AND ("Refusals" >= @max_refusals::int OR "CreatedAt" < now() - make_interval(days => @days::int));
+WHERE "AlertId" = @alert_id AND ("Refusals" >= @max_refusals::int OR (@expires::boolean AND "CreatedAt" < now() - make_interval(days => @days::int)));
 
 -- name: DeliveryClear :exec
 DELETE FROM tenant."AlertDeliveries" WHERE "AlertId" = @alert_id;

@@ -12,6 +12,9 @@ FROM (SELECT unnest(@ids::text[]) AS id, unnest(@dialog_ids::text[]) AS dialog_i
 ON CONFLICT ("DialogId", "MsgId") DO NOTHING
 RETURNING "Id";
 
+-- name: QueueItemKeepPosted :exec
+UPDATE tenant."QueueItems" SET "KeepOld" = true WHERE NOT "KeepOld" AND "MsgAt" BETWEEN @since::timestamptz AND @until::timestamptz;
+
 -- name: QueueItemKeepOld :exec
 UPDATE tenant."QueueItems" SET "KeepOld" = true, "UpdatedAt" = now()
 WHERE ("DialogId", "MsgId") IN (

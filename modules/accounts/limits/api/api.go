@@ -6,11 +6,16 @@ import (
 	"math"
 	"net/http"
 
+	"golang.org/x/sync/semaphore"
+
 	"sluice/modules/accounts/billing"
 	"sluice/modules/accounts/identity"
 	"sluice/modules/accounts/limits"
 	"sluice/modules/platform/httpapi"
 )
+
+// measuresAtOnce keeps a screen of tenants, each of whose rows are all read, from taking the pool.
+const measuresAtOnce = 2
 
 // TenantStats is what a tenant uses now.
 type TenantStats struct {
@@ -20,9 +25,14 @@ type TenantStats struct {
 
 // Register adds the route to the operator's group of one tenant.
 func Register(tenant *httpapi.Group, service *limits.Service, meter *billing.Meter) {
+	measuring := semaphore.NewWeighted(measuresAtOnce)
 	httpapi.Handle(tenant, httpapi.Route{
 		ID: "getTenantStats", Method: http.MethodGet, Path: "/stats", Summary: "Measure a tenant's storage and rate",
 	}, func(ctx context.Context, _ *httpapi.None) (*httpapi.JSON[TenantStats], error) {
+		if err := measuring.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer measuring.Release(1)
 		stored, err := service.Stored(ctx, identity.CallerFrom(ctx).Tenant)
 		if err != nil {
 			return nil, err

@@ -1,12 +1,17 @@
 package apitest
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -132,6 +137,60 @@ func TestASuspendedTenantRests(t *testing.T) {
 	assert.Equal(t, "0|0|2", d.psql(counts), "the old reject has its time back")
 	ann.must(200, "GET /api/auth/me")
 	assert.Subset(t, auditTrail(op, "/admin/audit"), []string{"operator tenant.suspend " + d.owner.Tenant.ID.String(), "operator tenant.resume " + d.owner.Tenant.ID.String()})
+}
+
+// withoutChecksums makes an export that may be edited.
+func withoutChecksums(export string) string {
+	return regexp.MustCompile(`,"checksums":\{[^}]*}`).ReplaceAllString(export, "")
+}
+
+func TestWhatWaitsOutlastsASuspensionAndAnImport(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, loopbackHooks)
+	op := operator(t, d.server)
+	d.webhook(newHookMock(t, func(hookCall) int { return 503 }))
+	d.card(job(1))
+	d.awaitAlert("lastError", isNotEmpty)
+	d.ingest(job(2))
+	d.ingest(job(3), fields{"msgAt": time.Now().AddDate(0, 0, -20).UnixMilli()})
+	d.govern(`{"suspended":true}`)
+	d.psql(`UPDATE "QueueItems" SET "MsgAt" = (SELECT "MsgAt" - interval '40 days'); UPDATE "Alerts" SET "Failures" = 0, "LastError" = '', "LastErrorEn" = '';
+		UPDATE "AlertDeliveries" SET "CreatedAt" = (SELECT "CreatedAt" - interval '40 days'); DELETE FROM "AlertPaces";
+		UPDATE control.tenants SET suspended_at = suspended_at - interval '40 days'`)
+	export := d.export().text
+	check := func(d desk) {
+		d.drain()
+		assert.ElementsMatch(t, []any{job(1), job(2)}, pluck(d.cards(""), "sourceMsg"))
+		assert.Equal(t, []any{"stale"}, pluck(d.rejects(""), "stage"), "the post that was too old already")
+		assert.Subset(t, d.awaitAlert("lastError", isNotEmpty), fields{"dropped": 0.0})
+	}
+	d.govern(`{"suspended":false}`)
+	check(d)
+
+	// One changed letter is found, while other spacing and escapes are no change.
+	op.must(204, "DELETE "+tenantPath(d.owner))
+	assert.Contains(t, op.must(400, importTenant, strings.Replace(export, "инженер", "инжинер", 1)).text, `\"tables\" does not match its checksum`)
+	var respelled bytes.Buffer
+	require.NoError(t, json.Indent(&respelled, []byte(strings.ReplaceAll(export, "и", `\u0438`)), "", " "))
+	check(adopt(t, d.server, op.must(201, importTenant, respelled.String())))
+}
+
+func TestMeasuringManyTenantsLeavesThePoolToOthers(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	conn := sure(pgx.Connect(t.Context(), d.server.DatabaseURL))
+	defer conn.Close(t.Context())
+	sure(conn.Exec(t.Context(), `BEGIN; LOCK `+d.owner.Tenant.Schema()+`."RejectedItems"`)) // as slow as a large tenant
+	var asking sync.WaitGroup
+	for range 6 {
+		asking.Go(func() { operator(t, d.server).do("GET " + tenantPath(d.owner) + "/stats") })
+	}
+	const waiting = `SELECT count(*) %s FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ 'StorageMeasure'`
+	d.eventually("they are measured", func() bool { return d.psql(fmt.Sprintf(waiting, ">= 2")) == "t" })
+	time.Sleep(100 * time.Millisecond)
+	assert.Equal(t, "t", d.psql(fmt.Sprintf(waiting, "<= 2")))
+	sure(conn.Exec(t.Context(), "COMMIT"))
+	asking.Wait()
 }
 
 func TestPushesKeepToTheRate(t *testing.T) {

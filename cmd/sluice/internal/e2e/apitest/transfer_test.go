@@ -207,7 +207,7 @@ func TestABadExportImportsNothing(t *testing.T) {
 	d.enqueue("jobs", "first", "second")
 	d.must(201, "POST /api/users", credentials("ann", password))
 	require.NoError(t, d.server.Billing.Flush(t.Context()))
-	whole, op := d.export().text, operator(t, d.server)
+	whole, op := withoutChecksums(d.export().text), operator(t, d.server)
 	op.must(204, "DELETE "+tenantPath(d.owner))
 	const traces = `SELECT (SELECT count(*) FROM pg_namespace), (SELECT count(*) FROM control.tenants), (SELECT count(*) FROM control.usage), (SELECT count(*) FROM control.users),
 		(SELECT count(*) FROM control.audit_log), (SELECT count(*) FROM control.imported_rows), (SELECT count(*) FROM control.unowned_schemas)`

@@ -122,7 +122,7 @@ func readFormat(t *testing.T, name string) (f *storedFormat) {
 // awaitBackfill waits until today's parser has read the stored cards. It takes their fingerprints anew, so those are judged by what they find.
 func (s storedTenant) awaitBackfill(m *harness.Machine) {
 	harness.Await(s.t, "every card is read", func() bool {
-		return m.Run("psql", "--tenant", "demo", "-Atc", `SELECT count(*) FROM "Cards" WHERE "Signature" IS NULL`) == "0"
+		return m.Run("psql", "--tenant", "demo", "-Atc", `SELECT count(*) FROM "Cards" WHERE "Signature" IS NULL OR "Terms" IS NULL`) == "0"
 	})
 	had := map[any]bool{}
 	for _, fingerprint := range s.Export["fingerprints"].([]any) {

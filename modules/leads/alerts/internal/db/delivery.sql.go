@@ -30,17 +30,23 @@ func (q *Queries) DeliveryDelete(ctx context.Context, ids []int64) error {
 
 const deliveryGiveUp = `-- name: DeliveryGiveUp :execrows
 DELETE FROM tenant."AlertDeliveries"
-WHERE "AlertId" = $1 AND ("Refusals" >= $2::int OR "CreatedAt" < now() - make_interval(days => $3::int))
+WHERE "AlertId" = $1 AND ("Refusals" >= $2::int OR ($3::boolean AND "CreatedAt" < now() - make_interval(days => $4::int)))
 `
 
 type DeliveryGiveUpParams struct {
 	AlertID     string
 	MaxRefusals int32
+	Expires     bool
 	Days        int32
 }
 
 func (q *Queries) DeliveryGiveUp(ctx context.Context, arg DeliveryGiveUpParams) (int64, error) {
-	result, err := q.db.Exec(ctx, deliveryGiveUp, arg.AlertID, arg.MaxRefusals, arg.Days)
+	result, err := q.db.Exec(ctx, deliveryGiveUp,
+		arg.AlertID,
+		arg.MaxRefusals,
+		arg.Expires,
+		arg.Days,
+	)
 	if err != nil {
 		return 0, err
 	}

@@ -86,6 +86,15 @@ func (q *Queries) QueueItemKeepOld(ctx context.Context, dialogIds []string, msgI
 	return err
 }
 
+const queueItemKeepPosted = `-- name: QueueItemKeepPosted :exec
+UPDATE tenant."QueueItems" SET "KeepOld" = true WHERE NOT "KeepOld" AND "MsgAt" BETWEEN $1::timestamptz AND $2::timestamptz
+`
+
+func (q *Queries) QueueItemKeepPosted(ctx context.Context, since time.Time, until time.Time) error {
+	_, err := q.db.Exec(ctx, queueItemKeepPosted, since, until)
+	return err
+}
+
 const queueItemList = `-- name: QueueItemList :many
 SELECT "Id", "DialogId", "ChannelName", "ChannelHandle", "ChannelHue", "Text", "MsgId", "MsgAt", "Status", "Force", "KeepOld", "SourceId",
     "Author", "Link", "Lineage", "CreatedAt", "UpdatedAt", ''::text AS "FullText", "Part", "PartOf", "ForwardedFrom"
