@@ -54,7 +54,11 @@ func (a *App) joinModules(ctx context.Context) (err error) {
 }
 
 func (d *Database) newLimits(tenants *identity.Service, runner *jobs.Runner) *limits.Service {
-	return limits.New(limits.Config{DB: d.DB, Tenants: tenants, Jobs: runner, DiskFull: d.diskFull, Logger: d.logger})
+	config := limits.Config{DB: d.DB, Tenants: tenants, Jobs: runner, DiskFull: d.diskFull, Logger: d.logger}
+	if d.embedded != nil {
+		config.Delete = d.embedded.Delete
+	}
+	return limits.New(config)
 }
 
 func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err error) {
@@ -67,6 +71,7 @@ func (a *App) startModules(ctx context.Context) (routes httpserver.Routes, err e
 	}
 	a.onStopWithin(a.jobs.Stop)
 	a.background(ctx, a.Limits.WatchDisk)
+	a.Limits.FollowOtherNodes()
 
 	api, err := a.newAPI()
 	return httpserver.Routes{API: api, Web: web.Handler(), SQS: a.newWire(), Problem: a.newReadiness().problem}, err

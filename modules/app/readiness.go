@@ -69,6 +69,11 @@ func (r *readiness) check() (problem string, cause error) {
 	case r.database.embedded != nil && r.database.embedded.Outdated():
 		return "database programs replaced", nil
 	}
+	if r.database.Config.DirectDatabaseURL != "" { // which the jobs and the notifications take
+		if err := r.database.Direct().Ping(ctx); err != nil {
+			return "database unreachable past the pooler", err
+		}
+	}
 	return "", nil
 }
 

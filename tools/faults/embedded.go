@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"sluice/cmd/sluice/harness"
+	"sluice/modules/platform/postgres/embedded"
 )
 
 // lone is one server on its embedded database, with the queues kept and flood.
@@ -84,34 +87,77 @@ func (o *lone) checkKept() {
 	}
 }
 
-// embeddedDisk fills the embedded database's disk with messages, and then with another program's file. Only the API is used to recover.
+// crash is why PostgreSQL first crashed by itself, or "".
+func (o *lone) crash() string {
+	return string(regexp.MustCompile(`PANIC.*`).Find(must(os.ReadFile(filepath.Join(o.machine.DataDir, embedded.LogFile)))))
+}
+
+// awaitDeletion waits until only the messages of the queue kept are stored. PostgreSQL must not crash on the way.
+func (o *lone) awaitDeletion() {
+	o.await("the messages to go", func() bool {
+		if cause := o.crash(); cause != "" {
+			fail("PostgreSQL crashed: %s", cause)
+		}
+		o.sleep(250 * time.Millisecond)
+		return o.machine.Try("psql", "-Atc", `SELECT count(*) FROM "Messages"`).Stdout.String() == fmt.Sprintln(o.kept.Load())
+	})
+}
+
+// embeddedDisk fills the embedded database's disk with messages, and with another program's file. Only the API is used to recover.
 func embeddedDisk(l *lab) {
 	l.mountDisk()
-	o := l.startLone(l.path("disk/data"))
+	o, ballast := l.startLone(l.path("disk/data")), l.path("disk/ballast")
+	o.crashAndDelete("first", ballast) // while the disk takes the most, and the log has the fewest files to reuse
 	for _, size := range []int{200_000, 7000} {
 		queue := fmt.Sprint("flood", size)
 		o.flood(queue, size)
 		o.server.Stop()
 		o.server = o.machine.Serve()
 		must(o.client.PurgeQueue(l.ctx, &sqs.PurgeQueueInput{QueueUrl: &queue}))
+		o.awaitDeletion()
 		o.awaitRoom("a restart and a purge")
 	}
-
-	o.flood("last", 200_000)
-	o.server.Kill()
-	o.machine.KillPostgres()
-	fill(l.path("disk/ballast"))
-	o.server = o.machine.Serve()
-	o.server.AwaitStatus("/ready", http.StatusServiceUnavailable)
-	must(o.client.DeleteQueue(l.ctx, &sqs.DeleteQueueInput{QueueUrl: new("last")}))
-	l.await("the deleted queue's messages to go", func() bool {
-		return o.machine.Run("psql", "-Atc", `SELECT count(*) FROM "Messages"`) == fmt.Sprint(o.kept.Load())
-	})
-	note("after a crash on a disk with no byte free, it starts and deletes")
-	check(os.Remove(l.path("disk/ballast")))
-	o.awaitRoom("the file's removal")
+	o.crashAndDelete("last", ballast)
+	o.overrunLog(ballast)
 	o.checkKept()
 	o.server.Stop()
+}
+
+// crashAndDelete floods a queue, kills both processes, and deletes the queue on a disk with no byte free.
+func (o *lone) crashAndDelete(queue, ballast string) {
+	o.flood(queue, 200_000)
+	o.server.Kill()
+	o.machine.KillPostgres()
+	fill(ballast)
+	o.server = o.machine.Serve()
+	o.server.AwaitStatus("/ready", http.StatusServiceUnavailable)
+	must(o.client.DeleteQueue(o.ctx, &sqs.DeleteQueueInput{QueueUrl: &queue}))
+	o.awaitDeletion()
+	note("after a crash on a disk with no byte free, it starts and deletes")
+	check(os.Remove(ballast))
+	o.awaitRoom("the file's removal")
+}
+
+// overrunLog fills the disk under the running server, and has one statement write log until PostgreSQL crashes for want of room.
+func (o *lone) overrunLog(ballast string) {
+	reserve := filepath.Join(o.machine.DataDir, "postgres", "sluice.reserve")
+	isHeld := func() bool { _, err := os.Stat(reserve); return err == nil }
+	o.await("the reserve", isHeld)
+	o.sleep(time.Second)
+	fill(ballast)
+	o.await("the reserve to be given up", func() bool { return !isHeld() })
+	burst := o.machine.Try("psql", "-c", `SELECT count(pg_logical_emit_message(true, '', repeat('x', 100000))) FROM generate_series(1, 5000)`)
+	if o.crash() == "" {
+		fail("the log found room: %s", &burst.Stderr)
+	}
+	began := time.Now()
+	o.await("a receive", func() bool {
+		got, err := o.client.ReceiveMessage(o.ctx, &sqs.ReceiveMessageInput{QueueUrl: new("kept")})
+		return err == nil && len(got.Messages) > 0
+	})
+	note("receives work %s after the log ran out of room", time.Since(began).Round(100*time.Millisecond))
+	check(os.Remove(ballast))
+	o.awaitRoom("the file's removal")
 }
 
 // major moves the embedded database to the PostgreSQL that -newer names.

@@ -17,6 +17,7 @@ type node struct {
 	name, addr string
 	front      *link // from the clients
 	back       *link // to the database
+	direct     *link // to the database past the pooler, if there is one
 	machine    *harness.Machine
 }
 
@@ -36,7 +37,8 @@ func (l *lab) prepareNodes(pooler string) {
 			"SLUICE_TELEGRAM_WEB_URL": "http://" + n.addr, "SLUICE_TELEGRAM_API_URL": "http://" + n.addr,
 		})
 		if pooler != "" {
-			n.machine = n.machine.With(harness.Settings{"SLUICE_DIRECT_DATABASE_URL": databaseURL("sluice", l.database.addr)})
+			n.direct = l.newLink(l.database.addr)
+			n.machine = n.machine.With(harness.Settings{"SLUICE_DIRECT_DATABASE_URL": databaseURL("sluice", n.direct.addr())})
 		}
 		l.nodes = append(l.nodes, n)
 	}

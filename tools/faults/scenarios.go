@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
@@ -61,4 +62,10 @@ server_login_retry = 1
 		}
 	}
 	l.runFaults(addr, everyFault, 20_000)
+
+	n := l.nodes[0]
+	n.direct.cut() // which stops its jobs, while its requests go on
+	n.AwaitStatus("/ready", http.StatusServiceUnavailable)
+	n.direct.open()
+	n.AwaitStatus("/ready", http.StatusOK)
 }

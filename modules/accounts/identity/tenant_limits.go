@@ -77,7 +77,7 @@ func (t *Tenant) expiryRest(now time.Time, away time.Duration) time.Time {
 type TenantChange struct {
 	MaxQueues *int   `json:"max_queues,omitempty" doc:"0 is no limit."`
 	MaxBytes  *int64 `json:"max_bytes,omitempty" doc:"Of stored messages and posts. 0 is no limit."`
-	MaxRate   *int   `json:"max_rate,omitempty" doc:"Requests a second, on each node. 0 is no limit."`
+	MaxRate   *int   `json:"max_rate,omitempty" doc:"Requests a second, over all nodes. 0 is no limit."`
 	Suspended *bool  `json:"suspended,omitempty" doc:"Its requests are refused, its jobs rest, and nothing of it expires."`
 }
 

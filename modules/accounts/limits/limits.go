@@ -21,7 +21,10 @@ import (
 	"sluice/modules/platform/postgres"
 )
 
-const diskInterval = 250 * time.Millisecond
+const (
+	diskInterval   = 250 * time.Millisecond
+	maxDeleteBytes = 16 << 20
+)
 
 // ErrDiskFull refuses new data, of any tenant.
 var ErrDiskFull = fault.Translated(fault.Unavailable, "disk_full", i18n.T(
@@ -37,15 +40,17 @@ type Config struct {
 	Jobs    *jobs.Runner // not yet started: New registers a job
 	// DiskFull is asked for every send.
 	DiskFull func() bool
-	Logger   *slog.Logger
+	// Delete paces large deletions to the disk, as [Service.Delete] says. It is nil if the disk is not Sluice's to watch.
+	Delete func(ctx context.Context, most int64, batch func(bytes int64) error) error
+	Logger *slog.Logger
 }
 
 // Service is safe for concurrent use. A nil one admits everything.
 type Service struct {
 	config Config
-	// By tenant id, and only for the tenants that have the limit.
-	requests, pushes sync.Map // → *rate.Limiter
-	gauges           sync.Map // → *gauge
+	// These know only the tenants that have the limit.
+	requests, pushes allowance
+	gauges           sync.Map // tenant id → *gauge
 
 	lifetime  context.Context // ends the measuring
 	stop      context.CancelFunc
@@ -54,7 +59,8 @@ type Service struct {
 
 // New returns a service that is ready for use.
 func New(config Config) *Service {
-	s := &Service{config: config}
+	bus := config.DB.Bus()
+	s := &Service{config: config, requests: allowance{bus: bus, topic: "requests"}, pushes: allowance{bus: bus, topic: "pushes"}}
 	s.lifetime, s.stop = context.WithCancel(context.Background())
 	config.Jobs.Register(jobStorage, s.publishStorage)
 	config.Tenants.OnChange.Add(func(ctx context.Context, tx *postgres.Tx, scope *postgres.Scope, _ *identity.Tenant) error {
@@ -97,6 +103,14 @@ func (s *Service) ExpiryRest(ctx context.Context, id uuid.UUID) (time.Duration, 
 
 // DiskFull reports whether work that adds data should wait.
 func (s *Service) DiskFull() bool { return s != nil && s.config.DiskFull() }
+
+// Delete runs one batch of a large deletion when the disk has room for its log, and tells it how many bytes of rows it may take.
+func (s *Service) Delete(ctx context.Context, batch func(bytes int64) error) error {
+	if s == nil || s.config.Delete == nil {
+		return batch(maxDeleteBytes)
+	}
+	return s.config.Delete(ctx, maxDeleteBytes, batch)
+}
 
 // WatchDisk logs when the disk fills and when it has room again, and tells sqs_send, until ctx ends.
 func (s *Service) WatchDisk(ctx context.Context) {

@@ -107,7 +107,7 @@ func (s *Service) forgetExpired(ctx context.Context, c *identity.Caller, ref Ref
 	if longer, _ := strconv.Atoi(changes[attrRetention]); longer <= int(q.Retention) {
 		return nil
 	}
-	_, err = (&reclaimer{queue: q.queue, purgedSeq: q.row.PurgedSeq, thorough: true}).run(ctx)
+	_, err = (&reclaimer{limits: s.limits, queue: q.queue, purgedSeq: q.row.PurgedSeq, thorough: true}).run(ctx)
 	return err
 }
 

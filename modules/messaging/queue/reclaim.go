@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"sluice/modules/accounts/limits"
 	"sluice/modules/messaging/queue/internal/db"
 	"sluice/modules/messaging/queue/internal/engine"
 	"sluice/modules/platform/dbutil"
@@ -27,7 +28,7 @@ func (s *Service) reclaim(ctx context.Context, scope *postgres.Scope) (time.Dura
 	until := time.Now().Add(jobs.TimeSlice)
 	again := jobs.Never
 	for _, step := range []func(context.Context, *postgres.Scope, time.Time) (time.Duration, error){
-		s.reclaimQueues, reclaimDeletedQueues, reclaimExpiringRows,
+		s.reclaimQueues, s.reclaimDeletedQueues, reclaimExpiringRows,
 	} {
 		next, err := step(ctx, scope, until)
 		if err != nil {
@@ -50,7 +51,7 @@ func (s *Service) reclaimQueues(ctx context.Context, scope *postgres.Scope, unti
 			return 0, err
 		}
 		row := q.row
-		r := reclaimer{queue: q.queue, purgedSeq: row.PurgedSeq, thorough: row.ReclaimedSeq < row.PurgedSeq, until: until}
+		r := reclaimer{limits: s.limits, queue: q.queue, purgedSeq: row.PurgedSeq, thorough: row.ReclaimedSeq < row.PurgedSeq, until: until}
 		finished, err := r.run(ctx)
 		if r.deleted {
 			s.count(q.queue, Counts{})
@@ -71,7 +72,7 @@ func (s *Service) reclaimQueues(ctx context.Context, scope *postgres.Scope, unti
 	return again, nil
 }
 
-func reclaimDeletedQueues(ctx context.Context, scope *postgres.Scope, until time.Time) (time.Duration, error) {
+func (s *Service) reclaimDeletedQueues(ctx context.Context, scope *postgres.Scope, until time.Time) (time.Duration, error) {
 	var deleted []db.QueueListDeletedRow
 	err := scope.Read(ctx, func(ctx context.Context, conn postgres.Conn) (err error) {
 		deleted, err = db.New(conn).QueueListDeleted(ctx)
@@ -83,7 +84,7 @@ func reclaimDeletedQueues(ctx context.Context, scope *postgres.Scope, until time
 	again := jobs.Never
 	for _, row := range deleted {
 		// With no retention, nothing is live, and FIFO groups go with their messages.
-		r := reclaimer{queue: &queue{Queue: engine.Queue{Scope: scope, ID: row.Id}}, purgedSeq: math.MaxInt64, thorough: true, until: until}
+		r := reclaimer{limits: s.limits, queue: &queue{Queue: engine.Queue{Scope: scope, ID: row.Id}}, purgedSeq: math.MaxInt64, thorough: true, until: until}
 		if finished, err := r.run(ctx); err != nil || !finished {
 			return 0, err
 		}
@@ -132,6 +133,7 @@ func reclaimExpiringRows(ctx context.Context, scope *postgres.Scope, until time.
 
 // reclaimer deletes one queue's dead messages in batches, from the head on.
 type reclaimer struct {
+	limits    *limits.Service
 	queue     *queue
 	purgedSeq int64
 	thorough  bool      // go on past a batch in which all were live
@@ -143,13 +145,17 @@ type reclaimer struct {
 
 func (r *reclaimer) run(ctx context.Context) (finished bool, err error) {
 	for from := (time.Time{}); ; {
-		batch, err := r.batch(ctx, from)
+		var batch db.MessageReclaimRow
+		err := r.limits.Delete(ctx, func(bytes int64) (err error) {
+			batch, err = r.batch(ctx, from, bytes)
+			return err
+		})
 		if err != nil {
 			return false, err
 		}
 		r.oldestAge, r.deleted = max(r.oldestAge, dbutil.Duration(batch.OldestAge)), r.deleted || batch.Deleted > 0
 		switch {
-		case batch.Seen < reclaimBatch, batch.Deleted == 0 && (!r.thorough || batch.Reached.Equal(from)):
+		case batch.Seen < reclaimBatch && !batch.Cut, batch.Deleted == 0 && (!r.thorough || batch.Reached.Equal(from)):
 			return true, nil
 		case batch.Deleted > 0 && !r.until.IsZero() && time.Now().After(r.until):
 			return false, nil
@@ -158,13 +164,13 @@ func (r *reclaimer) run(ctx context.Context) (finished bool, err error) {
 	}
 }
 
-func (r *reclaimer) batch(ctx context.Context, from time.Time) (db.MessageReclaimRow, error) {
+func (r *reclaimer) batch(ctx context.Context, from time.Time, maxBytes int64) (db.MessageReclaimRow, error) {
 	q := r.queue
 	var results []db.MessageReclaimRow
 	err := engine.Transact(ctx, q.Scope, func(ctx context.Context, tx *postgres.Tx) error {
 		results = nil
 		postgres.Collect(tx, db.New(tx).MessageReclaim(ctx, one(db.MessageReclaimParams{
-			QueueID: q.ID, PurgedSeq: r.purgedSeq, Retention: q.Retention, LowWater: from, MaxMessages: reclaimBatch,
+			QueueID: q.ID, PurgedSeq: r.purgedSeq, Retention: q.Retention, LowWater: from, MaxMessages: reclaimBatch, MaxBytes: maxBytes,
 		})), &results)
 		if err := tx.Flush(ctx); err != nil {
 			return err

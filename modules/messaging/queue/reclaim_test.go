@@ -45,6 +45,21 @@ func TestReclaimDeletesOnlyWhatIsDead(t *testing.T) {
 	}
 }
 
+func TestReclaimTakesLargeMessagesAFewAtATime(t *testing.T) {
+	t.Parallel()
+	n := newNode(t)
+	n.create("jobs")
+	n.fill("jobs", 40, "NULL")
+	n.exec(`UPDATE tenant."Messages" SET "Body" = repeat('x', 1048576)::bytea`)
+	require.NoError(t, n.Purge(n.ctx, n.caller(), Named("jobs")))
+
+	_, err := n.reclaimQueues(n.ctx, n.tenant.Scope, time.Now()) // with time for one batch
+	require.NoError(t, err)
+	require.Equal(t, 24, n.count("Messages"))
+	n.reclaimAll()
+	require.Zero(t, n.count("Messages"))
+}
+
 func TestATenantWithoutQueuesNeedsNoReclaim(t *testing.T) {
 	t.Parallel()
 	require.Equal(t, jobs.Never, newNode(t).reclaimAll())

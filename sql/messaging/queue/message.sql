@@ -178,21 +178,25 @@ WHERE sized.bytes_before < 1048576;
 -- name: MessageNextSeq :one
 SELECT nextval('tenant."Messages_Seq_seq"')::bigint;
 
--- MessageReclaim looks at the next max_messages of a queue, and deletes those that are not live.
+-- MessageReclaim looks at the next max_messages of a queue, and deletes those that are not live. It is cut short
+-- once they may have logged max_bytes, which is at least a page for each.
 -- name: MessageReclaim :batchmany
 WITH seen AS MATERIALIZED (
     SELECT o.ctid::tid AS tid, o."VisibleAt" AS visible_at, o."SentAt" AS sent_at,
+        greatest(octet_length(o."Body") + coalesce(octet_length(o."Attributes"), 0), 8192) AS bytes,
         o."Seq" <= @purged_seq::bigint OR o."SentAt" <= statement_timestamp() - sqlc.arg(retention)::int * interval '1 second' AS dead
     FROM tenant."Messages" o
     WHERE o."QueueId" = @queue_id::bigint AND o."VisibleAt" >= @low_water::timestamptz
     ORDER BY o."VisibleAt"
     LIMIT @max_messages::int
+), due AS MATERIALIZED (
+    SELECT tid, visible_at, sum(bytes) OVER (ROWS UNBOUNDED PRECEDING) - bytes < @max_bytes::bigint AS fits FROM seen WHERE dead
 ), deleted AS (
-    DELETE FROM tenant."Messages" m WHERE m.ctid = ANY(ARRAY(SELECT tid FROM seen WHERE dead))
+    DELETE FROM tenant."Messages" m WHERE m.ctid = ANY(ARRAY(SELECT tid FROM due WHERE fits))
     RETURNING m."GroupId" AS group_id, m."DedupId" AS dedup_id
 )
-SELECT count(*)::int AS seen, (count(*) FILTER (WHERE dead))::int AS deleted,
-    coalesce(max(visible_at), statement_timestamp())::timestamptz AS reached,
+SELECT count(*)::int AS seen, (SELECT count(*) FROM due WHERE fits)::int AS deleted, EXISTS (SELECT FROM due WHERE NOT fits) AS cut,
+    coalesce((SELECT min(due.visible_at) FROM due WHERE NOT fits), max(seen.visible_at), statement_timestamp())::timestamptz AS reached,
     coalesce(extract(epoch FROM statement_timestamp() - min(sent_at) FILTER (WHERE NOT dead)), 0)::float8 AS oldest_age,
     ARRAY(SELECT DISTINCT group_id FROM deleted WHERE dedup_id IS NOT NULL)::text[] AS fifo_groups
 FROM seen;

@@ -3380,7 +3380,7 @@ export interface components {
             max_queues?: number;
             /**
              * Format: int64
-             * @description Requests a second, on each node. No limit by default.
+             * @description Requests a second, over all nodes. No limit by default.
              */
             max_rate?: number;
             name: string;
@@ -4198,7 +4198,7 @@ export interface components {
             max_queues?: number;
             /**
              * Format: int64
-             * @description Requests a second, on each node. 0 is no limit.
+             * @description Requests a second, over all nodes. 0 is no limit.
              */
             max_rate?: number;
             /** @description Its requests are refused, its jobs rest, and nothing of it expires. */

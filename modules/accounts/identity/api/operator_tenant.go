@@ -52,7 +52,7 @@ type NewTenant struct {
 	AccountID string `json:"account_id,omitempty" doc:"Twelve digits; random by default."`
 	MaxQueues *int   `json:"max_queues,omitempty" doc:"1000 by default."`
 	MaxBytes  int64  `json:"max_bytes,omitempty" doc:"Of stored messages and posts. No limit by default."`
-	MaxRate   int    `json:"max_rate,omitempty" doc:"Requests a second, on each node. No limit by default."`
+	MaxRate   int    `json:"max_rate,omitempty" doc:"Requests a second, over all nodes. No limit by default."`
 	AccessKey string `json:"access_key,omitempty" doc:"With secret_key, the first key; random by default."`
 	SecretKey string `json:"secret_key,omitempty"`
 	Login     string `json:"login,omitempty" doc:"With password, creates the first user."`

@@ -87,16 +87,16 @@ func (c *cluster) ensureRunning(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := c.disk.spendReserve(); err != nil {
-		return err
-	}
 	// A postmaster found alive may be recovering, or on its way out; in that
 	// case this loop sees it go and starts the next.
 	var exited <-chan error
 	for {
 		if exited == nil && !c.alive(ctx) {
-			var err error
-			if exited, err = c.start(ctx); err != nil {
+			err := c.disk.spendReserves()
+			if err == nil {
+				exited, err = c.start(ctx)
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -104,10 +104,13 @@ func (c *cluster) ensureRunning(ctx context.Context) error {
 		if pingErr == nil {
 			return nil
 		}
+		if err := c.disk.spendReserves(); err != nil {
+			return err
+		}
 		select {
 		case err := <-exited:
-			if now, unknown := c.disk.space(); unknown == nil && now.free < now.reserve {
-				err = fmt.Errorf("%w, with only %d MiB free on its disk: free %d MiB, and remove nothing in %s", err, now.free>>20, now.reserve>>20, c.dir)
+			if now, unknown := c.disk.space(); unknown == nil && now.total > 0 && now.free < maxReserves {
+				err = fmt.Errorf("%w, with only %d MiB free on its disk: free %d MiB, and remove nothing in %s", err, now.free>>20, maxReserves>>20, c.dir)
 			}
 			return fmt.Errorf("postgres stopped while starting (%w); %s ends: %s", err, c.path(LogFile), c.logTail())
 		case <-ctx.Done():

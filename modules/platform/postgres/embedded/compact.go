@@ -7,32 +7,31 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// whileShort repeats step for as long as the disk is short of room, resting so many times as long as it works.
-func (s *Server) whileShort(ctx context.Context, rest int, step func(context.Context, *pgx.Conn) error) {
-	for pause := time.Second; sleep(ctx, pause) == nil; {
+// step makes room on a disk that is short of it.
+type step func(context.Context, *pgx.Conn) error
+
+// whileShort repeats a step for as long as the disk is short of room. It rests for at least pause, and so many times as long as it works.
+func (s *Server) whileShort(ctx context.Context, pause time.Duration, rest int, step step) {
+	for took := time.Duration(0); sleep(ctx, max(pause, time.Duration(rest)*took)) == nil; {
 		began := time.Now()
-		if now, err := s.cluster.disk.space(); err == nil && now.total > 0 && now.isShort() {
-			conn, err := pgx.Connect(ctx, s.URL())
-			if err == nil {
-				err = step(ctx, conn)
-				conn.Close(ctx)
-			}
-			if err != nil && ctx.Err() == nil {
-				s.cluster.logger.DebugContext(ctx, "could not make room on the disk; retrying", "error", err)
-			}
+		if err := s.ifShort(ctx, step); err != nil && ctx.Err() == nil {
+			s.cluster.logger.DebugContext(ctx, "could not make room on the disk; retrying", "error", err)
 		}
-		pause = max(time.Second, time.Duration(rest)*time.Since(began))
+		took = time.Since(began)
 	}
 }
 
-// recycleLog has the write-ahead log reuse its files, where it would otherwise grow into the margin.
-func recycleLog(ctx context.Context, conn *pgx.Conn) error {
-	var grown bool
-	err := conn.QueryRow(ctx, `SELECT pg_current_wal_lsn() - redo_lsn > 4194304 FROM pg_control_checkpoint()`).Scan(&grown)
-	if err == nil && grown {
-		_, err = conn.Exec(ctx, "CHECKPOINT")
+func (s *Server) ifShort(ctx context.Context, step step) error {
+	now, err := s.cluster.disk.space()
+	if err != nil || now.total == 0 || !now.isShort() {
+		return err
 	}
-	return err
+	conn, err := pgx.Connect(ctx, s.URL())
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	return step(ctx, conn)
 }
 
 // compactor gives the space of deleted rows back to the file system. Left alone, PostgreSQL keeps it for new rows of the same table.

@@ -1,8 +1,6 @@
 package embedded
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -24,21 +22,29 @@ func TestWhenADiskRefuses(t *testing.T) {
 		"with room in the tables":    {free: 600, reusable: 5000, was: true},
 		"which was not taken":        {free: 390, reusable: 5000, want: true},
 	} {
-		assert.Equal(t, c.want, space{free: c.free, margin: 800, reserve: 64, hasReserve: !c.spent}.refuses(c.was, c.reusable), about)
+		now := space{free: c.free, margin: 800, working: reserve{size: 64, held: 64}}
+		if c.spent {
+			now.working.held = 0
+		}
+		assert.Equal(t, c.want, now.refuses(c.was, c.reusable), about)
 	}
 }
 
-func TestTheReserveIsMadeOnlyWithRoomForIt(t *testing.T) {
+func TestTheReservesAreMadeOnlyWithRoomForThem(t *testing.T) {
 	t.Parallel()
-	d := &disk{dir: t.TempDir(), givenMargin: 1 << 60}
-	require.NoError(t, d.keepReserve())
-	assert.NoFileExists(t, filepath.Join(d.dir, reserveFile))
-
-	d.givenMargin = 3 << 20
-	require.NoError(t, d.keepReserve())
-	info, err := os.Stat(filepath.Join(d.dir, reserveFile))
-	require.NoError(t, err)
-	assert.EqualValues(t, 3<<19, info.Size())
+	d := &disk{dir: t.TempDir()}
+	held := func(margin int64, down bool) [2]int64 {
+		d.givenMargin = margin
+		for range 2 {
+			require.NoError(t, d.adjustReserves(func() bool { return down }))
+		}
+		now, err := d.space()
+		require.NoError(t, err)
+		return [2]int64{now.working.held, now.recovery.held}
+	}
+	assert.Equal(t, [2]int64{}, held(4<<20, true))
+	assert.Equal(t, [2]int64{0, maxRecovery}, held(1<<60, false))
+	assert.Equal(t, [2]int64{3 << 19, 3 << 19}, held(4<<20, false))
 }
 
 func TestCompactingGivesBackDeletedRowsThatNoSnapshotNeeds(t *testing.T) {

@@ -70,8 +70,9 @@ type Config struct {
 
 // Server is one process's use of a running cluster.
 type Server struct {
-	cluster *cluster
-	usage   *os.File
+	cluster  *cluster
+	usage    *os.File
+	deleting chan struct{} // held by the batch whose turn it is
 
 	closeOnce sync.Once
 	closeErr  error
@@ -84,7 +85,7 @@ func Open(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := &Server{cluster: cluster}
+	server := &Server{cluster: cluster, deleting: make(chan struct{}, 1)}
 	if err := server.join(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("embedded PostgreSQL: %w", err), server.Close())
 	}
@@ -126,18 +127,11 @@ func connectionURL(socketDir, role, database string) string {
 func (s *Server) Supervise(ctx context.Context) {
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
-	helpers.Go(func() { s.whileShort(ctx, 1, recycleLog) })
-	helpers.Go(func() { s.whileShort(ctx, 3, (&compactor{disk: &s.cluster.disk}).run) })
+	helpers.Go(func() { s.whileShort(ctx, superviseInterval, 1, s.cluster.disk.recycleLog) })
+	helpers.Go(func() { s.whileShort(ctx, time.Second, 3, (&compactor{disk: &s.cluster.disk}).run) })
 	if !s.cluster.config.Disposable {
 		helpers.Go(func() { s.offerUpgrade(ctx) })
-		helpers.Go(func() {
-			for sleep(ctx, superviseInterval) == nil {
-				if err := s.cluster.disk.keepReserve(); err != nil {
-					s.cluster.logger.WarnContext(ctx, "cannot keep a reserve of disk space", "error", err)
-					_ = sleep(ctx, time.Minute)
-				}
-			}
-		})
+		helpers.Go(func() { s.keepReserves(ctx) })
 	}
 	for sleep(ctx, superviseInterval) == nil {
 		if err := s.restartIfNeeded(ctx); err != nil && ctx.Err() == nil {

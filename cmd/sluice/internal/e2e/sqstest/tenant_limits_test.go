@@ -2,6 +2,7 @@ package sqstest
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -132,6 +133,32 @@ func TestTheRateLimit(t *testing.T) {
 			}
 		})
 	}
+
+	run("holds over two nodes, and is whole on either", func(t *tenant) {
+		const limit = 20
+		here := t.standard(nil)
+		there := here.on(t.server.StartNode(t))
+		t.change(identity.TenantChange{MaxRate: new(limit)})
+		// share presses for a second, and returns what got through as a share of the limit. It is NaN unless every node refused some.
+		share := func(nodes ...*queue) float64 {
+			began, allowed, refused := time.Now(), 0.0, map[*queue]bool{}
+			for ; time.Since(began) < time.Second; time.Sleep(10 * time.Millisecond) {
+				for _, q := range nodes {
+					if err := q.offer("m"); err == nil {
+						allowed++
+					} else {
+						refused[q] = assert.ErrorContains(t, err, "RequestThrottled")
+					}
+				}
+			}
+			if len(refused) < len(nodes) {
+				return math.NaN()
+			}
+			return allowed / limit / time.Since(began).Seconds()
+		}
+		t.eventually("the nodes share the rate", func() bool { return math.Abs(share(here, there)-1) <= 0.25 })
+		t.eventually("one node has all of it", func() bool { return math.Abs(share(there)-1) <= 0.25 })
+	})
 }
 
 func TestSuspension(t *testing.T) {

@@ -2628,17 +2628,20 @@ func (b *MessageNextDueBatchResults) Close() error {
 const messageReclaim = `-- name: MessageReclaim :batchmany
 WITH seen AS MATERIALIZED (
     SELECT o.ctid::tid AS tid, o."VisibleAt" AS visible_at, o."SentAt" AS sent_at,
+        greatest(octet_length(o."Body") + coalesce(octet_length(o."Attributes"), 0), 8192) AS bytes,
         o."Seq" <= $1::bigint OR o."SentAt" <= statement_timestamp() - $2::int * interval '1 second' AS dead
     FROM tenant."Messages" o
     WHERE o."QueueId" = $3::bigint AND o."VisibleAt" >= $4::timestamptz
     ORDER BY o."VisibleAt"
     LIMIT $5::int
+), due AS MATERIALIZED (
+    SELECT tid, visible_at, sum(bytes) OVER (ROWS UNBOUNDED PRECEDING) - bytes < $6::bigint AS fits FROM seen WHERE dead
 ), deleted AS (
-    DELETE FROM tenant."Messages" m WHERE m.ctid = ANY(ARRAY(SELECT tid FROM seen WHERE dead))
+    DELETE FROM tenant."Messages" m WHERE m.ctid = ANY(ARRAY(SELECT tid FROM due WHERE fits))
     RETURNING m."GroupId" AS group_id, m."DedupId" AS dedup_id
 )
-SELECT count(*)::int AS seen, (count(*) FILTER (WHERE dead))::int AS deleted,
-    coalesce(max(visible_at), statement_timestamp())::timestamptz AS reached,
+SELECT count(*)::int AS seen, (SELECT count(*) FROM due WHERE fits)::int AS deleted, EXISTS (SELECT FROM due WHERE NOT fits) AS cut,
+    coalesce((SELECT min(due.visible_at) FROM due WHERE NOT fits), max(seen.visible_at), statement_timestamp())::timestamptz AS reached,
     coalesce(extract(epoch FROM statement_timestamp() - min(sent_at) FILTER (WHERE NOT dead)), 0)::float8 AS oldest_age,
     ARRAY(SELECT DISTINCT group_id FROM deleted WHERE dedup_id IS NOT NULL)::text[] AS fifo_groups
 FROM seen
@@ -2656,17 +2659,20 @@ type MessageReclaimParams struct {
 	QueueID     int64
 	LowWater    time.Time
 	MaxMessages int32
+	MaxBytes    int64
 }
 
 type MessageReclaimRow struct {
 	Seen       int32
 	Deleted    int32
+	Cut        bool
 	Reached    time.Time
 	OldestAge  float64
 	FifoGroups []string
 }
 
-// MessageReclaim looks at the next max_messages of a queue, and deletes those that are not live.
+// MessageReclaim looks at the next max_messages of a queue, and deletes those that are not live. It is cut short
+// once they may have logged max_bytes, which is at least a page for each.
 func (q *Queries) MessageReclaim(ctx context.Context, arg []MessageReclaimParams) *MessageReclaimBatchResults {
 	batch := &pgx.Batch{}
 	for _, a := range arg {
@@ -2676,6 +2682,7 @@ func (q *Queries) MessageReclaim(ctx context.Context, arg []MessageReclaimParams
 			a.QueueID,
 			a.LowWater,
 			a.MaxMessages,
+			a.MaxBytes,
 		}
 		batch.Queue(messageReclaim, vals...)
 	}
@@ -2704,6 +2711,7 @@ func (b *MessageReclaimBatchResults) Query(f func(int, []MessageReclaimRow, erro
 				if err := rows.Scan(
 					&i.Seen,
 					&i.Deleted,
+					&i.Cut,
 					&i.Reached,
 					&i.OldestAge,
 					&i.FifoGroups,

@@ -40,7 +40,7 @@ export const t = defineMessages("operator", {
   limits: { en: "Limits", ru: "Лимиты" },
   limitsOf: { en: "Limits of {name}", ru: "Лимиты: {name}" },
   maxMegabytes: { en: "Storage, MB", ru: "Хранилище, МБ" },
-  maxRate: { en: "Requests a second, on each node", ru: "Запросов в секунду на каждом узле" },
+  maxRate: { en: "Requests a second", ru: "Запросов в секунду" },
   noLimit: { en: "no limit", ru: "без лимита" },
   limitsText: {
     en: "Past its storage a tenant cannot send, but can receive and delete. Changes hold within 5 seconds.",
