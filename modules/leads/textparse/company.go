@@ -231,7 +231,9 @@ func (d *document) companyNearTitle() span {
 		end := d.text[:s.end].skip(s.start, func(r rune) bool { return r != '|' && r != linkMark })
 		name := d.nameAt(s.start, end)
 		isSentence := d.text.hasPrefix(s.end-1, ".\n") && isCyrillic(d.text.at(s.end-2))
-		if s.section == sectionNone && s.line && !slices.Contains(d.pins, s.start) && !calendar.has(d.fold, s.start) && end-s.start < longest && name.end > 0 && !oneOf("!?:")(d.text[s.end-1]) && !d.text.hasPrefix(name.end, ": ") && !isSentence && !isLetter(d.text[:end].at(d.text.skipSpace(name.end))) {
+		next := d.text[:end].at(d.text.skipSpace(name.end))
+		goesOn := isAlnum(next) || unicode.Is(unicode.Sc, next) // «Выручка 12$ млн», "Raised $12M"
+		if s.section == sectionNone && s.line && !slices.Contains(d.pins, s.start) && !calendar.has(d.fold, s.start) && end-s.start < longest && name.end > 0 && !oneOf("!?:")(d.text[s.end-1]) && !d.text.hasPrefix(name.end, ": ") && !isSentence && !goesOn {
 			return name
 		}
 	}

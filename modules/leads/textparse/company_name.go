@@ -44,7 +44,7 @@ func (d *document) nameAt(i, limit int) span {
 		}
 		return span{}
 	}
-	if i >= limit || notNames.has(d.fold, i) || unnamed.has(d.fold, i) || greetings.has(d.fold, i) || banners.has(d.fold, i) || formatNames.has(d.fold, i) || levelNames.has(d.fold, i) {
+	if i >= limit || notNames.has(d.fold, i) || unnamed.has(d.fold, i) || greetings.has(d.fold, i) || banners.has(d.fold, i) || formatNames.has(d.fold, i) || levelNames.has(d.fold, i) || d.isOpeningVerb(i) {
 		return span{}
 	}
 	end := i
@@ -81,6 +81,21 @@ func (d *document) nameAt(i, limit int) span {
 		return span{}
 	}
 	return span{i, end}
+}
+
+// isOpeningVerb reports whether the word at i has its capital for opening a sentence: «Расширяемся, ищем».
+// One that seeks or is described is a name all the same: «Поехали ищет», «Хинкали — сеть ресторанов».
+func (d *document) isOpeningVerb(i int) bool {
+	end := d.fold.skipLetters(i)
+	if !isCyrillic(d.text[i]) || end-i > maxName || !weVerb.MatchString(string(d.text[i:end])) {
+		return false
+	}
+	s := d.segmentAt(i)
+	start, _ := d.skipTags(s.start, s.end)
+	next := d.text[:s.end].skip(end, oneOf(" —–-"))
+	isSubject := theySeek.has(d.fold, next) || describingVerbs.has(d.fold, next) ||
+		isDash(d.text.at(end+1)) && !seekWords.has(d.fold, next) && companyKinds.within(d.fold, next, min(s.end, next+maxName/2))
+	return d.text.skipSpace(start) == i && !isSubject
 }
 
 // isCommonWord reports whether a word with a capital is still no part of a name: «IT-компания», «Java-разработчик», «Ищет».
