@@ -52,7 +52,7 @@ func (h handlers) addMonitorRoutes(queues *httpapi.Group) {
 			return httpapi.OK(h.Monitor.DeleteAlarm(ctx, identity.CallerFrom(ctx), in.ref(), in.ID))
 		})
 	trial := route("testAlarm", http.MethodPost, "/alarms/{id}/test", "Send a trial message now")
-	trial.Repeat = httpapi.RepeatHarmless
+	trial.Repeat = httpapi.RepeatUnderLease
 	httpapi.Handle(queues, trial, func(ctx context.Context, in *alarmPath) (*httpapi.JSON[AlarmTrial], error) {
 		failure, err := h.Monitor.TestAlarm(ctx, identity.CallerFrom(ctx), in.ref(), in.ID)
 		return httpapi.Answer(AlarmTrial{OK: failure == "", Error: failure}), err

@@ -80,6 +80,8 @@ type Route struct {
 	ChangesNothing bool
 	// Repeat applies to every method but GET.
 	Repeat Repeat
+	// Secret names a member of the body that stays out of the digest which is stored with an operation id.
+	Secret string
 
 	based bool // see [HandleBased]
 }
@@ -124,7 +126,7 @@ func Handle[In, Out any](g *Group, route Route, handler func(context.Context, *I
 		described.Middlewares = append(described.Middlewares, g.announce)
 	}
 	if route.Method != http.MethodGet && route.Repeat != RepeatHarmless {
-		described.Middlewares = append(described.Middlewares, g.once(route.Repeat))
+		described.Middlewares = append(described.Middlewares, g.once(&route))
 	}
 	if route.based {
 		described.Description = basedOnDoc

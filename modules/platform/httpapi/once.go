@@ -3,6 +3,7 @@ package httpapi
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -23,7 +24,9 @@ const (
 	RepeatInTransaction Repeat = iota
 	// RepeatByService leaves the id in the context, for a service that uses [operation.Once].
 	RepeatByService
-	// RepeatHarmless ignores the id: the route changes nothing, or spans many transactions and is safe to repeat.
+	// RepeatUnderLease is for a route that spans many transactions or calls an outside service: see [operation.Hold].
+	RepeatUnderLease
+	// RepeatHarmless ignores the id: the route changes nothing, or streams a file and is safe to repeat.
 	RepeatHarmless
 )
 
@@ -37,7 +40,7 @@ type recorded struct {
 var errRefused = errors.New("the handler refused the request")
 
 // once runs after the guards, so a repeat needs the same rights as the first call.
-func (g *Group) once(repeat Repeat) func(huma.Context, func(huma.Context)) {
+func (g *Group) once(route *Route) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		ids := telemetry.IDsFrom(ctx.Context())
 		caller, forTenant := ctx.Context().Value(callerKey{}).(Caller)
@@ -51,7 +54,7 @@ func (g *Group) once(repeat Repeat) func(huma.Context, func(huma.Context)) {
 			return
 		}
 		url := ctx.URL()
-		op := operation.New(caller.TenantScope().ID(), uuid.MustParse(ids.OperationID), bytes.Clone(body), ctx.Method(), url.Path, url.Query().Encode(), caller.Rights())
+		op := operation.New(caller.TenantScope().ID(), uuid.MustParse(ids.OperationID), withoutSecret(body, route.Secret), ctx.Method(), url.Path, url.Query().Encode(), caller.Rights())
 
 		record := func(inner context.Context) (recorded, error) {
 			r := &recorder{bufferedBody: bufferedBody{huma.WithContext(ctx, inner), bytes.NewReader(body)}, answer: recorded{Header: http.Header{}}}
@@ -61,9 +64,12 @@ func (g *Group) once(repeat Repeat) func(huma.Context, func(huma.Context)) {
 			return r.answer, nil
 		}
 		var answer recorded
-		if repeat == RepeatByService {
+		switch route.Repeat {
+		case RepeatByService:
 			answer, err = record(operation.With(ctx.Context(), op))
-		} else {
+		case RepeatUnderLease:
+			answer, err = operation.Hold(ctx.Context(), g.operations, op, func() (recorded, error) { return record(ctx.Context()) })
+		default:
 			answer, err = operation.Do(ctx.Context(), g.operations, op, func(scope *postgres.Scope) (recorded, error) {
 				return record(WithCaller(ctx.Context(), caller.Through(scope)))
 			})
@@ -77,6 +83,17 @@ func (g *Group) once(repeat Repeat) func(huma.Context, func(huma.Context)) {
 		}
 		answer.writeTo(ctx)
 	}
+}
+
+// withoutSecret returns a copy of body, less the value of the member that secret names.
+func withoutSecret(body []byte, secret string) []byte {
+	var members map[string]json.RawMessage
+	if secret == "" || json.Unmarshal(body, &members) != nil || members[secret] == nil {
+		return bytes.Clone(body)
+	}
+	members[secret] = json.RawMessage(`""`)
+	public, _ := json.Marshal(members) // they have just been parsed
+	return public
 }
 
 func (a recorded) writeTo(ctx huma.Context) {

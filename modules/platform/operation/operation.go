@@ -3,7 +3,8 @@
 // The call's id and its encrypted answer are inserted in the transaction of its
 // effect, so a repeat either finds the answer or collides with it and is rolled
 // back. [Do] does this around any service. [Once] is for the queue's lanes,
-// where many calls share a transaction and bring their own [Record].
+// where many calls share a transaction and bring their own [Record]. [Hold] is
+// for work that spans many transactions or calls an outside service.
 package operation
 
 import (

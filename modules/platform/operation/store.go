@@ -96,6 +96,8 @@ func (s *Store) replay(ctx context.Context, op *Operation, answer any) (found bo
 	encoded, same := bytes.CutPrefix(stored, op.digest[:])
 	if !same {
 		return false, ErrConflict
+	} else if len(encoded) == 0 { // leased, and not yet answered
+		return false, nil
 	}
 	if err := s.db.Tenant(op.key.tenant).Confirm(ctx); err != nil {
 		return false, err

@@ -6,8 +6,21 @@ INSERT INTO tenant."Operations" ("Id", "Sealed") SELECT unnest(@ids::uuid[]), un
 -- name: OperationClaim :execrows
 INSERT INTO tenant."Operations" ("Id", "Sealed") VALUES (@id, '') ON CONFLICT DO NOTHING;
 
+-- name: OperationLease :execrows
+INSERT INTO tenant."Operations" ("Id", "Sealed", "Lease", "LeasedUntil")
+VALUES (@id, @sealed, @lease::uuid, now() + make_interval(secs => @seconds::float8)) ON CONFLICT DO NOTHING;
+
+-- name: OperationRenew :execrows
+UPDATE tenant."Operations" SET "LeasedUntil" = now() + make_interval(secs => @seconds::float8) WHERE "Id" = @id AND "Lease" = @lease::uuid;
+
+-- name: OperationDeleteAbandoned :exec
+DELETE FROM tenant."Operations" WHERE "Id" = @id AND "LeasedUntil" < now();
+
+-- name: OperationDelete :exec
+DELETE FROM tenant."Operations" WHERE "Id" = @id;
+
 -- name: OperationSetAnswer :exec
-UPDATE tenant."Operations" SET "Sealed" = @sealed WHERE "Id" = @id;
+UPDATE tenant."Operations" SET "Sealed" = @sealed, "Lease" = NULL, "LeasedUntil" = NULL WHERE "Id" = @id;
 
 -- name: OperationGet :one
 SELECT "Sealed" FROM tenant."Operations" WHERE "Id" = @id;

@@ -41,7 +41,7 @@ export const shownTenant = reactive({ id: "", replaced: false });
 export const api = createClient<paths>({ fetch: (request) => sendOnce(request) });
 
 /** The calls that change nothing, or whose repeat the server cannot tell from a new one. */
-const withoutOperation = /\/(preview|dry-run|test|auth|telegram)(\/|$)|^\/admin\//;
+const withoutOperation = /\/(preview|dry-run|auth|list-dialogs)(\/|$)|^\/admin\//;
 
 api.use({
   onRequest({ request }) {

@@ -29,7 +29,7 @@ func Register(admin *httpapi.Group, service *alerts.Service) {
 	httpapi.HandleBased(g, httpapi.Route{ID: "deleteAlert", Method: http.MethodDelete, Path: "/{id}", Summary: "Delete an alert"}, httpapi.Delete(service.Delete),
 		httpapi.OfID[httpapi.ByID](h.current))
 	httpapi.Handle(g, httpapi.Route{
-		ID: "testAlert", Method: http.MethodPost, Path: "/{id}/test", Summary: "Send a trial message now", Repeat: httpapi.RepeatHarmless,
+		ID: "testAlert", Method: http.MethodPost, Path: "/{id}/test", Summary: "Send a trial message now", Repeat: httpapi.RepeatUnderLease,
 	}, h.test)
 }
 

@@ -59,7 +59,7 @@ func (c Config) addLLMRoutes(member, admin *httpapi.Group) {
 	})
 	httpapi.Handle(admin, httpapi.Route{
 		ID: "testLlm", Method: http.MethodPost, Path: "/llm/test", Summary: "Have a sample post read, with the stored settings or with those in the body",
-		Repeat: httpapi.RepeatHarmless,
+		Repeat: httpapi.RepeatUnderLease,
 	}, func(ctx context.Context, in *struct{ Body *classify.LLMChange }) (*httpapi.JSON[classify.Trial], error) {
 		return httpapi.Result(c.LLM.Try(ctx, httpapi.Scope(ctx), in.Body))
 	})

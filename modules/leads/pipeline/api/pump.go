@@ -28,7 +28,7 @@ func (h handlers) addPumpRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{ID: "getModelStatus", Method: http.MethodGet, Path: "/ml/status", Summary: "Describe the learning model"}, httpapi.Show(h.service.ModelStatus))
 	httpapi.Handle(g, httpapi.Route{ID: "listWaitingPosts", Method: http.MethodGet, Path: "/pipeline/queue", Summary: "List waiting posts, oldest first"}, h.queue)
 	httpapi.Handle(g, httpapi.Route{
-		ID: "tick", Method: http.MethodPost, Path: "/admin/tick", Summary: "Run the storage tick and one pass of the pump", Repeat: httpapi.RepeatHarmless,
+		ID: "tick", Method: http.MethodPost, Path: "/admin/tick", Summary: "Run the storage tick and one pass of the pump", Repeat: httpapi.RepeatUnderLease,
 	}, h.tick)
 	httpapi.Handle(g, httpapi.Route{ID: "rebuildSearch", Method: http.MethodPost, Path: "/admin/fts/rebuild", Summary: "Recreate missing search indexes"}, h.rebuildSearch)
 }

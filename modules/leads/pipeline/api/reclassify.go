@@ -17,10 +17,10 @@ type Reclassifying struct {
 
 func (h handlers) addReclassifyRoutes(g *httpapi.Group) {
 	httpapi.Handle(g, httpapi.Route{
-		ID: "reclassify", Method: http.MethodPost, Path: "/leads/reclassify", Summary: "Parse stored cards again, and file them by today's rules", Repeat: httpapi.RepeatHarmless,
+		ID: "reclassify", Method: http.MethodPost, Path: "/leads/reclassify", Summary: "Parse stored cards again, and file them by today's rules", Repeat: httpapi.RepeatUnderLease,
 	}, h.reclassify)
 	httpapi.Handle(g, httpapi.Route{
-		ID: "takeMatching", Method: http.MethodPost, Path: "/boards/{id}/take", Summary: "Move the inbox's matching cards to a board", Repeat: httpapi.RepeatHarmless,
+		ID: "takeMatching", Method: http.MethodPost, Path: "/boards/{id}/take", Summary: "Move the inbox's matching cards to a board", Repeat: httpapi.RepeatUnderLease,
 	}, h.takeMatching)
 }
 

@@ -2,8 +2,12 @@ package apitest
 
 import (
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -19,11 +23,19 @@ func (c client) asOneOperation() client {
 
 func TestARepeatedCallTakesEffectOnce(t *testing.T) {
 	t.Parallel()
-	server := apptest.Start(t, apptest.Settings{"SLUICE_PUMP_INTERVAL": "0"})
+	server := apptest.Start(t, apptest.Settings{"SLUICE_PUMP_INTERVAL": "0", "SLUICE_OUTBOUND_ALLOW": "127.0.0.1/32"})
 	nodes := []*apptest.Server{server, server.StartNode(t)}
 	key := server.NewTenant(t)
 	member := anonymous(t, server).key(key)
 	operator(t, server).must(201, "POST "+tenantPath(key)+"/queues", `{"name":"q"}`)
+	board := member.must(200, "POST /api/boards", `{"name":"Rust","rules":{"keywords":["rust"]}}`).field("id")
+	var trials atomic.Int32
+	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		trials.Add(1)
+		time.Sleep(100 * time.Millisecond) // so that the repeats come while it is under way
+	}))
+	defer hook.Close()
+	alert := member.must(200, "POST /api/alerts", `{"kind":"webhook","url":"`+hook.URL+`"}`).field("id")
 
 	for _, c := range []struct {
 		as          client
@@ -32,6 +44,10 @@ func TestARepeatedCallTakesEffectOnce(t *testing.T) {
 		{member, "POST /api/keys", `{}`},
 		{member, "POST /api/users", credentials("ann", password)},
 		{member, "POST /api/boards", `{"name":"Go"}`},
+		{member, "POST /api/admin/tick", ``},
+		{member, "POST /api/leads/reclassify", `{}`},
+		{member, "POST /api/boards/" + board + "/take", ``},
+		{member, "POST /api/alerts/" + alert + "/test", ``},
 		{member, "POST /api/pipeline/ingest", `{"text":"Ищем разработчика на Go"}`},
 		{operator(t, server), "POST " + tenantPath(key) + "/queues/q/messages", `{"body":"x"}`},
 	} {
@@ -57,6 +73,7 @@ func TestARepeatedCallTakesEffectOnce(t *testing.T) {
 	}
 	assert.Len(t, member.must(200, "GET /api/keys").list("items"), 2)
 	assert.Len(t, member.must(200, "GET /api/pipeline/queue").list("items"), 1)
+	assert.EqualValues(t, 1, trials.Load())
 }
 
 func TestAnEffectDoesNotCommitWithoutItsOperation(t *testing.T) {
@@ -85,4 +102,17 @@ func TestAnEffectDoesNotCommitWithoutItsOperation(t *testing.T) {
 	var made struct{ AccessKey, SecretKey string }
 	require.NoError(t, json.Unmarshal([]byte(first.text), &made))
 	once.basic(made.AccessKey, made.SecretKey).must(409, "POST /api/keys", `{"roles":["admin"],"name":"a"}`) // it has fewer roles
+
+	// Work of many transactions keeps its claim if it cannot store its answer, as when its node is killed.
+	const reclassify = "POST /api/leads/reclassify"
+	once = member.asOneOperation()
+	once.must(400, reclassify, `{"col":"b_none"}`)
+	alter(`ADD CONSTRAINT no_answers CHECK ("Lease" IS NOT NULL) NOT VALID`)
+	once.must(500, reclassify)
+	alter("DROP CONSTRAINT no_answers")
+	once.must(409, "POST /api/keys", `{"roles":[]}`)
+	_, err = conn.Exec(t.Context(), "UPDATE "+key.Tenant.Schema()+`."Operations" SET "LeasedUntil" = 'epoch' WHERE "Lease" IS NOT NULL`)
+	require.NoError(t, err)
+	assert.Empty(t, once.must(200, reclassify).header.Get("X-Operation-Replayed"))
+	assert.Equal(t, "true", once.must(200, reclassify).header.Get("X-Operation-Replayed"))
 }

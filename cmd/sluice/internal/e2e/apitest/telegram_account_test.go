@@ -122,13 +122,21 @@ func TestASignInByPhoneGoesOnOnAnyNodeAndLeaksNothing(t *testing.T) {
 	})
 	assert.Zero(t, lab.count(`"TelegramAccounts"`))
 
-	lab.sendCode()
+	starting := lab.asOneOperation()
+	for _, node := range []client{starting, starting.on(second)} {
+		lab.account = accounts + "/" + node.must(200, "POST "+accounts, `{"phone":"+7 (900) 123-45-67"}`).field("id")
+	}
+	starting.must(409, "POST "+accounts, `{}`)
+	require.Equal(t, 1, lab.count(`"TelegramAccounts"`))
 	step := "POST " + lab.account + "/sign-in"
 	assert.Equal(t, "wrong_code", there.must(400, step, `{"code":"11111"}`).field("code"))
 	there.must(409, "POST "+lab.account+"/list-dialogs", `{}`)
 	assert.Subset(t, there.must(200, step, `{"code":" 24680 "}`).object(), fields{"status": "password", "passwordHint": "the usual"})
-	assert.Equal(t, "wrong_password", lab.must(400, step, `{"password":"guess"}`).field("code"))
-	assert.Subset(t, there.must(200, step, `{"password":"`+password+`"}`).object(), fields{"status": "active", "name": "Vera Orlova", "handle": "vera_reads"})
+	last := there.asOneOperation()
+	assert.Equal(t, "wrong_password", last.must(400, step, `{"password":"guess"}`).field("code"))
+	assert.Subset(t, last.must(200, step, `{"password":"`+password+`"}`).object(), fields{"status": "active", "name": "Vera Orlova", "handle": "vera_reads"})
+	assert.Equal(t, "true", last.must(200, step, `{"password":"guess"}`).header.Get("X-Operation-Replayed"), "not even a digest of the password is kept")
+	last.must(409, step, `{"code":"24680"}`)
 	assert.Equal(t, 1, lab.telegram.Logins())
 
 	export := operator(t, lab.server).must(200, "GET "+tenantPath(lab.owner)+"/export").text
@@ -140,8 +148,10 @@ func TestASignInByPhoneGoesOnOnAnyNodeAndLeaksNothing(t *testing.T) {
 
 	// A sign-out that Telegram has not confirmed keeps the login, so that it can still be ended.
 	lab.telegram.Fail("auth.logOut", 500, "INTERNAL")
-	lab.must(503, "DELETE "+lab.account)
-	there.must(200, "DELETE "+lab.account)
+	leaving := lab.asOneOperation()
+	leaving.must(503, "DELETE "+lab.account)
+	leaving.on(second).must(200, "DELETE "+lab.account)
+	leaving.must(200, "DELETE "+lab.account)
 	assert.Zero(t, lab.telegram.Logins())
 	assert.Zero(t, lab.count(`"TelegramAccounts"`))
 	assert.Equal(t, []any{"telegram.sign_out", "telegram.sign_in"}, lab.audited())

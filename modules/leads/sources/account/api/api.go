@@ -29,11 +29,11 @@ func Register(admin *httpapi.Group, service *account.Service) {
 	h, g := handlers{service}, admin.Under("/telegram/accounts", nil)
 	httpapi.Handle(g, httpapi.Route{ID: "listTelegramAccounts", Method: http.MethodGet, Summary: "List the Telegram accounts"}, h.list)
 	httpapi.Handle(g, httpapi.Route{
-		ID: "startTelegramSignIn", Method: http.MethodPost, Summary: "Start to sign in to Telegram, by QR code or phone", Strict: true, Repeat: httpapi.RepeatHarmless,
+		ID: "startTelegramSignIn", Method: http.MethodPost, Summary: "Start to sign in to Telegram, by QR code or phone", Strict: true, Repeat: httpapi.RepeatUnderLease,
 	}, h.start)
 	httpapi.Handle(g, httpapi.Route{
 		ID: "continueTelegramSignIn", Method: http.MethodPost, Path: "/{id}/sign-in", Summary: "Give the code or the password, or ask whether the QR code was scanned",
-		Strict: true, Repeat: httpapi.RepeatHarmless,
+		Strict: true, Repeat: httpapi.RepeatUnderLease, Secret: "password",
 	}, h.next)
 	httpapi.Handle(g, httpapi.Route{
 		ID: "listTelegramDialogs", Method: http.MethodPost, Path: "/{id}/list-dialogs", Summary: "Ask Telegram for the account's chats, or a forum's topics", Repeat: httpapi.RepeatHarmless,
@@ -42,7 +42,7 @@ func Register(admin *httpapi.Group, service *account.Service) {
 		ID: "tickTelegramDialogs", Method: http.MethodPatch, Path: "/{id}/dialogs", Summary: "Tick and untick the dialogs to read", Strict: true, MaxBodyBytes: 1 << 20,
 	}, h.tick)
 	httpapi.Handle(g, httpapi.Route{
-		ID: "signOutOfTelegram", Method: http.MethodDelete, Path: "/{id}", Summary: "End the login at Telegram, and forget it", Repeat: httpapi.RepeatHarmless,
+		ID: "signOutOfTelegram", Method: http.MethodDelete, Path: "/{id}", Summary: "End the login at Telegram, and forget it", Repeat: httpapi.RepeatUnderLease,
 	}, h.signOut)
 }
 

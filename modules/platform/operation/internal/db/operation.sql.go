@@ -24,6 +24,24 @@ func (q *Queries) OperationClaim(ctx context.Context, id pgtype.UUID) (int64, er
 	return result.RowsAffected(), nil
 }
 
+const operationDelete = `-- name: OperationDelete :exec
+DELETE FROM tenant."Operations" WHERE "Id" = $1
+`
+
+func (q *Queries) OperationDelete(ctx context.Context, id pgtype.UUID) error {
+	_, err := q.db.Exec(ctx, operationDelete, id)
+	return err
+}
+
+const operationDeleteAbandoned = `-- name: OperationDeleteAbandoned :exec
+DELETE FROM tenant."Operations" WHERE "Id" = $1 AND "LeasedUntil" < now()
+`
+
+func (q *Queries) OperationDeleteAbandoned(ctx context.Context, id pgtype.UUID) error {
+	_, err := q.db.Exec(ctx, operationDeleteAbandoned, id)
+	return err
+}
+
 const operationGet = `-- name: OperationGet :one
 SELECT "Sealed" FROM tenant."Operations" WHERE "Id" = $1
 `
@@ -33,6 +51,31 @@ func (q *Queries) OperationGet(ctx context.Context, id pgtype.UUID) ([]byte, err
 	var Sealed []byte
 	err := row.Scan(&Sealed)
 	return Sealed, err
+}
+
+const operationLease = `-- name: OperationLease :execrows
+INSERT INTO tenant."Operations" ("Id", "Sealed", "Lease", "LeasedUntil")
+VALUES ($1, $2, $3::uuid, now() + make_interval(secs => $4::float8)) ON CONFLICT DO NOTHING
+`
+
+type OperationLeaseParams struct {
+	ID      pgtype.UUID
+	Sealed  []byte
+	Lease   pgtype.UUID
+	Seconds float64
+}
+
+func (q *Queries) OperationLease(ctx context.Context, arg OperationLeaseParams) (int64, error) {
+	result, err := q.db.Exec(ctx, operationLease,
+		arg.ID,
+		arg.Sealed,
+		arg.Lease,
+		arg.Seconds,
+	)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const operationOldestAge = `-- name: OperationOldestAge :one
@@ -62,8 +105,26 @@ func (q *Queries) OperationReclaim(ctx context.Context, lifetime float64, maxRow
 	return result.RowsAffected(), nil
 }
 
+const operationRenew = `-- name: OperationRenew :execrows
+UPDATE tenant."Operations" SET "LeasedUntil" = now() + make_interval(secs => $1::float8) WHERE "Id" = $2 AND "Lease" = $3::uuid
+`
+
+type OperationRenewParams struct {
+	Seconds float64
+	ID      pgtype.UUID
+	Lease   pgtype.UUID
+}
+
+func (q *Queries) OperationRenew(ctx context.Context, arg OperationRenewParams) (int64, error) {
+	result, err := q.db.Exec(ctx, operationRenew, arg.Seconds, arg.ID, arg.Lease)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const operationSetAnswer = `-- name: OperationSetAnswer :exec
-UPDATE tenant."Operations" SET "Sealed" = $1 WHERE "Id" = $2
+UPDATE tenant."Operations" SET "Sealed" = $1, "Lease" = NULL, "LeasedUntil" = NULL WHERE "Id" = $2
 `
 
 func (q *Queries) OperationSetAnswer(ctx context.Context, sealed []byte, iD pgtype.UUID) error {
