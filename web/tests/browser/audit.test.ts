@@ -50,4 +50,7 @@ test("the log is narrowed by time, actor, action and object, and exported as it 
   const lines = (await readFile(await (await saving).path(), "utf8")).trim().split("\n");
   expect(lines).toHaveLength(2);
   expect(lines[1]).toContain(`${tenant.login},queue.purge,'-orders`);
+
+  await page.goto("/audit?actor=The+operator");
+  await expectText(main).toContain("Workspace created");
 });

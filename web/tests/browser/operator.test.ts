@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { expect } from "vitest";
-import { button, choose, expectAccessible, expectText, field, newPage, submit, test } from "../support/browser.ts";
+import { button, choose, expectAccessible, expectText, field, newPage, phone, submit, test } from "../support/browser.ts";
 import { adminToken } from "../support/server.ts";
 
 test("the operator limits, suspends, exports and imports a tenant", async ({ page: member, browser, url, tenant }) => {
@@ -55,13 +55,21 @@ test("the operator limits, suspends, exports and imports a tenant", async ({ pag
   await expectText(row).toContain("2 kB of 1 kB");
 });
 
-test("the operator's screen speaks Russian", async ({ browser, url, tenant }) => {
-  const page = await newPage(browser, url, { locale: "ru" });
+test("the operator's screen speaks Russian, and fits a phone", async ({ browser, url, tenant }) => {
+  const page = await newPage(browser, url, { ...phone, locale: "ru" });
   await page.goto(`/operator?q=${tenant.login}`);
   await field(page, "Токен администратора").fill(adminToken);
   await button(page, "Открыть").click();
   await choose(page, `Действия: ${tenant.login}`, "Лимиты");
   await field(page, "Хранилище, МБ").fill("5");
+  await field(page, "Запросов в секунду на каждом узле").fill("1500");
   await submit(page, "Сохранить");
   await expectText(page.getByRole("main")).toMatch(/Хранилище Запросов в секунду.*из 5 МБ/);
+  await choose(page, `Действия: ${tenant.login}`, "Приостановить");
+  await submit(page, "Приостановить");
+  await expectText(page.getByRole("main")).toContain("Приостановлена");
+  const excess = (selector: string): Promise<number> => page.locator(selector).evaluate((box) => box.scrollWidth - box.clientWidth);
+  expect(await excess("main .panel")).toBe(0);
+  await button(page, "Импорт организации").click();
+  expect(await excess(".dialog")).toBe(0);
 });

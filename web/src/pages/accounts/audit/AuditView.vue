@@ -14,7 +14,7 @@ import LoadState from "@/ui/LoadState.vue";
 import PageFrame from "@/ui/PageFrame.vue";
 import PageSteps from "@/ui/PageSteps.vue";
 import AuditRow from "./AuditRow.vue";
-import { actions, inWords, t } from "./messages";
+import { actions, inWords, loggedActor, t } from "./messages";
 
 const pageSize = 50;
 const url = useUrlState();
@@ -33,7 +33,7 @@ const minuteMs = 60_000;
 // The times are the reader's own, and the last minute counts whole.
 const filter = computed(() => ({
   action: kind.value,
-  actor: actor.value,
+  actor: loggedActor(actor.value),
   target: target.value,
   from: Math.max(Date.parse(from.value), 0) || undefined,
   to: Math.max(Date.parse(to.value) + minuteMs, 1) || undefined,
@@ -107,8 +107,16 @@ function turn(by: number): void {
 <style scoped>
 .filters {
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(160px, 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(200px, 1fr));
   gap: 12px;
   margin-bottom: 16px;
+}
+@media (width < 760px) {
+  .filters {
+    grid-template-columns: 1fr 1fr;
+  }
+  .filters > :has(select, [type="datetime-local"]) {
+    grid-column: span 2;
+  }
 }
 </style>

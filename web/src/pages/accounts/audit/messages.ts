@@ -82,3 +82,8 @@ export function inWords(name: string): string {
   const key = name.replace(".", "_");
   return key in words ? translate(key as keyof typeof words) : name;
 }
+
+/** The log's name for an actor that was typed as the app words it. */
+export function loggedActor(typed: string): string {
+  return ["operator", "command", "server"].find((method) => inWords(method) === typed.toLowerCase()) ?? typed;
+}

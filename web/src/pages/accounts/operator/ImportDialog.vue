@@ -31,3 +31,9 @@ async function upload(): Promise<void> {
     </FormField>
   </FormDialog>
 </template>
+
+<style scoped>
+input {
+  width: 100%;
+}
+</style>

@@ -50,9 +50,9 @@ watch(
             <tr>
               <th>{{ common("name") }}</th>
               <th class="wide-only">{{ t("accountId") }}</th>
-              <th>{{ t("storage") }}</th>
-              <th>{{ t("rate") }}</th>
-              <th class="wide-only">{{ common("created") }}</th>
+              <th class="numeric">{{ t("storage") }}</th>
+              <th class="numeric">{{ t("rate") }}</th>
+              <th class="wide-only">{{ t("created") }}</th>
               <td class="controls" />
             </tr>
           </thead>
@@ -80,3 +80,32 @@ watch(
     <LimitsDialog v-if="limited" :tenant="limited" @close="limited = undefined" />
   </div>
 </template>
+
+<style scoped>
+.table :deep(:is(.mono, .controls)) {
+  white-space: nowrap;
+}
+
+/* A phone has no room for four columns, so the figures go under the name. */
+@media (width < 760px) {
+  .table :deep(tr) {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 52px 88px;
+  }
+  .table :deep(tr > :first-child) {
+    grid-column: span 2;
+    padding-bottom: 0;
+  }
+  .table :deep(.controls) {
+    grid-area: 1 / 3;
+    width: auto;
+  }
+  .table :deep(.numeric) {
+    text-align: left;
+    white-space: normal;
+  }
+  .table :deep(.numeric + .numeric) {
+    grid-column: span 2;
+  }
+}
+</style>

@@ -32,6 +32,7 @@ export const t = defineMessages("operator", {
     en: "Its queues, messages, cards, users and keys are erased for good.",
     ru: "Её очереди, сообщения, карточки, пользователи и ключи будут стёрты навсегда.",
   },
+  created: { en: "Created", ru: "Создана" },
   storage: { en: "Storage", ru: "Хранилище" },
   rate: { en: "Requests a second", ru: "Запросов в секунду" },
   outOf: { en: "of {limit}", ru: "из {limit}" },
