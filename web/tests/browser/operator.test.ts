@@ -17,7 +17,7 @@ test("the operator limits, suspends, exports and imports a tenant", async ({ pag
 
   await choose(page, menu, "Limits");
   await field(page, "Storage, MB").fill("0.001");
-  await field(page, "Requests a second, on each node").fill("900");
+  await field(page, "Requests a second").fill("900");
   await submit(page, "Save");
   await expectText(row).toMatch(/2 kB of 1 kB Full [\d.]+ of 900/);
   await expect(send()).rejects.toThrow("OverLimit");
