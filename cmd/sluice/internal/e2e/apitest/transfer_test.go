@@ -89,6 +89,7 @@ func (d desk) furnish() {
 	d.psql(`UPDATE "Sources" SET "Enabled" = false;
 		INSERT INTO "TelegramAccounts" ("Id", "Status", "TelegramId", "Secret", "DueAt") VALUES ('t_1', 'active', 7, '` + furnitureSecret + `', now() + interval '1 day');
 		INSERT INTO "Sources" ("Id", "Kind", "Key", "Address", "IntervalSeconds", "Enabled", "Cursor") VALUES ('s_1', 'dialog', '7:c1', 'Chat', 60, false, '{"last": 9007199254740993}');
+		UPDATE "Deduplications" SET "ExpiresAt" = now() + interval '1 hour';
 		INSERT INTO "HiddenSuggestions" VALUES ('@dull');
 		INSERT INTO "LlmUsage" ("Day", "Calls") VALUES ('2026-01-31', 3);
 		INSERT INTO "WaitingCopies" ("ItemId", "Copy") SELECT "Id", '{}' FROM "QueueItems";
@@ -159,20 +160,20 @@ func TestAnExportMakesTheSameTenantOnAnotherServer(t *testing.T) {
 		assert.Equal(t, rows, after[table], table)
 	}
 
-	again := twin.export()
-	for section, records := range export.object()["counts"].(map[string]any) {
+	first, again := export.object(), twin.export().object()
+	for section, records := range first["counts"].(map[string]any) {
 		assert.NotZero(t, records, "furnish leaves %s empty", section)
-		blur := func(file answer, members string) string {
-			text := fmt.Sprint(file.object()[section].([]any)[:int(records.(float64))])
+		blur := func(file map[string]any, members string) string {
+			text := fmt.Sprint(file[section].([]any)[:int(records.(float64))])
 			return regexp.MustCompile(`\b(`+members+`):(map\[[^]]*]|[^] ]*) ?`).ReplaceAllString(text, "")
 		}
 		switch section {
 		case "tables", "access_keys":
 		case "users", "audit", "queues", "monitoring", "alerts", "llm", "telegram_accounts", "sources":
 			const changed = "id|hash|grace_seconds|enabled|hasKey|status|lastError|nextAt|oldestAgeSeconds"
-			assert.Equal(t, blur(export, changed), blur(again, changed), section)
+			assert.Equal(t, blur(first, changed), blur(again, changed), section)
 		default:
-			assert.Equal(t, export.object()[section], again.object()[section], section)
+			assert.Equal(t, first[section], again[section], section)
 		}
 	}
 	_, err := audit.New(other.Database.DB).Verify(t.Context(), twin.owner.Tenant.ID, audit.Head{})
