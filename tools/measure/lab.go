@@ -20,7 +20,7 @@ type settings struct {
 	duration time.Duration
 	rounds   int
 
-	previous, goaws, elasticMQ, smoothMQ, pgmq string
+	previous, goaws, elasticMQ, smoothMQ, pgmq, citus string
 }
 
 type tenant = harness.Tenant

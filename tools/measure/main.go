@@ -20,7 +20,7 @@ var scenarios = map[string]func(*lab){
 	"fifo": fifo, "tenants": tenants, "pump": pump, "cards": cards, "fit": fitOrder,
 	"crowd": crowd, "flood": flood, "fair": fair, "snapshot": snapshot, "memory": memory, "previous": previous,
 	"judgement": judgement, "reposts": reposts, "import": bigImport, "topics": topics, "push": push,
-	"limits": limits, "transfer": transfer,
+	"limits": limits, "transfer": transfer, "citus": citus,
 }
 
 // missed counts the figures that fell short of their targets.
@@ -36,6 +36,7 @@ func main() {
 	flag.StringVar(&settings.elasticMQ, "elasticmq", "", "for peers: the `URL` of a running ElasticMQ")
 	flag.StringVar(&settings.smoothMQ, "smoothmq", "", "for peers: the `URL` of a running SmoothMQ that has its default key")
 	flag.StringVar(&settings.pgmq, "pgmq", "", "for peers and crowd: the path of pgmq's pgmq.sql `file`")
+	flag.StringVar(&settings.citus, "citus", "", "for citus: the `URL` of an empty database on a coordinator that runs on this machine, as its workers do")
 	harness.Main(scenarios, func(run *harness.Run) *lab { return newLab(run, settings) })
 	if missed > 0 {
 		fmt.Fprintln(os.Stderr, "some targets were missed")

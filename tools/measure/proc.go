@@ -15,9 +15,13 @@ const clockTicks = 100 // a second, in /proc
 
 func (l *lab) sluicePID() []int { return []int{l.server.Cmd.Process.Pid} }
 
-// postgresPIDs returns the postmaster and its children.
-func (l *lab) postgresPIDs() []int {
-	return append(must(harness.Children(l.machine.Postmaster())), l.machine.Postmaster())
+func (l *lab) postgresPIDs() []int { return withChildren(l.machine.Postmaster()) }
+
+func withChildren(postmasters ...int) (pids []int) {
+	for _, pid := range postmasters {
+		pids = append(append(pids, pid), must(harness.Children(pid))...)
+	}
+	return pids
 }
 
 // cpuTicks adds up the time of the processes, and of the children that they have outlived.

@@ -58,6 +58,9 @@ func newPusher(s *Service, scope *postgres.Scope, id queue.Identity) *pusher {
 	return &pusher{service: s, scope: scope, queue: id, finished: make(chan struct{}, 1), lease: jobs.Lease{
 		Holder: uuid.New(), Duration: leaseTime, Write: scope.Write,
 		Acquire: func(ctx context.Context, tx *postgres.Tx, holder uuid.UUID, seconds float64) (int64, error) {
+			if err := db.New(tx).PushAdd(ctx, id.ID); err != nil {
+				return 0, err
+			}
 			return db.New(tx).PushAcquire(ctx, db.PushAcquireParams{QueueID: id.ID, Holder: holder, Seconds: seconds})
 		},
 		Renew: func(ctx context.Context, tx *postgres.Tx, holder uuid.UUID, seconds float64) (int64, error) {

@@ -22,7 +22,7 @@ const (
 	undefinedTable       = "42P01"
 	diskFull             = "53100"
 	lockNotAvailable     = "55P03"
-	internalError        = "XX000" // also Citus's for a worker that is lost in mid-transaction
+	internalError        = "XX000" // also Citus's for a worker that is lost in mid-transaction, or refuses the rows of an INSERT … SELECT
 )
 
 var errUnavailable = fault.Translated(fault.Unavailable, "ServiceUnavailable", i18n.T("база данных недоступна; повторите попытку", "the database is unavailable; try again"))
@@ -71,13 +71,14 @@ func IsSchemaGone(err error) bool {
 // shardConstraint finds the name in an error that Citus passes on, where it is only in the text and ends in a shard's number.
 var shardConstraint = regexp.MustCompile(`(\w+)_\d+\b`)
 
-// ViolatedUnique returns the name of the unique constraint that err reports, or "".
+// ViolatedUnique returns the name of the unique constraint that err reports, for comparing with a known one.
 func ViolatedUnique(err error) string {
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == uniqueViolation {
-		if onWorker := shardConstraint.FindStringSubmatch(failure.Message); failure.ConstraintName == "" && onWorker != nil {
-			return onWorker[1]
-		}
-		return failure.ConstraintName
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok || failure.Code != uniqueViolation && failure.Code != internalError {
+		return ""
 	}
-	return ""
+	if onWorker := shardConstraint.FindStringSubmatch(failure.Message); failure.ConstraintName == "" && onWorker != nil {
+		return onWorker[1]
+	}
+	return failure.ConstraintName
 }

@@ -46,10 +46,11 @@ WHERE n."Col" <> 'taken' AND CASE WHEN n."Signature" & @literal_bits::varbit <> 
 LIMIT @max_rows::int;
 
 -- The hits are gathered from the index and narrowed down before any large column is read.
+-- The query is never NULL, since Citus would then replace the table with an empty one that has no ctid.
 -- name: CardHits :many
 WITH hits AS MATERIALIZED (
     SELECT c.ctid::tid AS tid, c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
-    WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text)::tsquery AND c."Col" <> 'taken'
+    WHERE c."SearchTsv" @@ coalesce(nullif(plainto_tsquery('russian', @words::text)::text, '') || @suffix::text, '')::tsquery AND c."Col" <> 'taken'
         AND (cardinality(@literals::text[]) = 0 OR (get_bit(c."Signature", @probe::int) = 1 AND c."Signature" & @literal_bits::varbit = @literal_bits::varbit) IS NOT FALSE)
 )
 SELECT h."Id" FROM (SELECT * FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT @checked_rows::int) h

@@ -1,12 +1,12 @@
 -- name: PushListLeased :many
 SELECT "QueueId" FROM tenant."Pushes" WHERE "LeasedUntil" > now();
 
+-- name: PushAdd :exec
+INSERT INTO tenant."Pushes" ("QueueId") SELECT q."Id" FROM tenant."Queues" q WHERE q."Id" = @queue_id::bigint ON CONFLICT DO NOTHING;
+
 -- name: PushAcquire :execrows
-WITH found AS MATERIALIZED (SELECT q."Id" AS id FROM tenant."Queues" q WHERE q."Id" = @queue_id::bigint)
-INSERT INTO tenant."Pushes" AS p ("QueueId", "Holder", "LeasedUntil")
-SELECT found.id, @holder::uuid, now() + make_interval(secs => @seconds::float8) FROM found
-ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil" = excluded."LeasedUntil"
-WHERE excluded."LeasedUntil" - p."LeasedUntil" >= make_interval(secs => @seconds::float8);
+UPDATE tenant."Pushes" SET "Holder" = @holder::uuid, "LeasedUntil" = now() + make_interval(secs => @seconds::float8)
+WHERE "QueueId" = @queue_id AND "LeasedUntil" <= now();
 
 -- name: PushRenew :execrows
 UPDATE tenant."Pushes" SET "LeasedUntil" = now() + make_interval(secs => @seconds::float8) WHERE "QueueId" = @queue_id AND "Holder" = @holder::uuid;

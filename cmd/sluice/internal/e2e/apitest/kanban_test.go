@@ -122,9 +122,10 @@ func TestTheStorageTickKeepsEachPeriod(t *testing.T) {
 	for i, col := range []string{"inbox", "inbox", "trash", "trash", "archive", "taken"} {
 		d.move(d.cards(asking(`"` + job(i) + `"`))[0], col)
 	}
-	d.psql(`UPDATE "Cards" SET "ReceivedAt" = now() - days * interval '1 day', "MovedAt" = now() - days * interval '1 day'
-		FROM (VALUES (0, 13), (1, 15), (2, 29), (3, 31), (4, 999), (5, 999)) ages (n, days) WHERE "Contact" = '@employer_' || n;
-		UPDATE "RejectedItems" SET "RejectedAt" = now() - CASE "Text" WHEN 'три дня' THEN interval '73h' ELSE interval '71h' END`)
+	d.psql(`UPDATE "Cards" SET "ReceivedAt" = ago, "MovedAt" = ago
+		FROM (SELECT n - 1, now() - days * interval '1 day' FROM unnest('{13,15,29,31,999,999}'::int[]) WITH ORDINALITY u (days, n)) ages (n, ago) WHERE "Contact" = '@employer_' || n;
+		UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '73h' WHERE "Text" = 'три дня';
+		UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '71h' WHERE "Text" = 'два дня'`)
 
 	assert.JSONEq(t, `{"storage":{"archived":1,"purgedTrash":1,"purgedRejected":1}}`, pick(d.call("POST /api/admin/tick").object(), "storage"))
 	assert.Equal(t, "inbox\narchive\ntrash\narchive\ntaken", d.psql(`SELECT "Col" FROM "Cards" ORDER BY "Contact"`))

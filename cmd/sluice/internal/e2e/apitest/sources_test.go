@@ -142,7 +142,7 @@ func TestAPollThatLostItsLeaseStoresNothing(t *testing.T) {
 	})
 	lab.must(200, "POST "+path+"/poll")
 	<-stuck
-	lab.execute(`UPDATE tenant."Sources" SET "LeasedUntil" = now(), "Lease" = gen_random_uuid()`) // as if its node had frozen
+	lab.execute(`UPDATE tenant."Sources" SET "LeasedUntil" = now(), "Lease" = md5('another')::uuid`) // as if its node had frozen
 	assert.EqualValues(t, 3, lab.pollNow(path).PostsRead)
 
 	lab.execute(`DELETE FROM tenant."QueueItems"`)

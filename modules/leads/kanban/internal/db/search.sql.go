@@ -38,7 +38,7 @@ func (q *Queries) CardCount(ctx context.Context, col string) (int64, error) {
 const cardHits = `-- name: CardHits :many
 WITH hits AS MATERIALIZED (
     SELECT c.ctid::tid AS tid, c."Id", c."ReceivedAt", c."Seq" FROM tenant."Cards" c
-    WHERE c."SearchTsv" @@ (nullif(plainto_tsquery('russian', $5::text)::text, '') || $6::text)::tsquery AND c."Col" <> 'taken'
+    WHERE c."SearchTsv" @@ coalesce(nullif(plainto_tsquery('russian', $5::text)::text, '') || $6::text, '')::tsquery AND c."Col" <> 'taken'
         AND (cardinality($2::text[]) = 0 OR (get_bit(c."Signature", $7::int) = 1 AND c."Signature" & $8::varbit = $8::varbit) IS NOT FALSE)
 )
 SELECT h."Id" FROM (SELECT tid, "Id", "ReceivedAt", "Seq" FROM hits ORDER BY "ReceivedAt" DESC, "Seq" DESC LIMIT $1::int) h
@@ -61,6 +61,7 @@ type CardHitsParams struct {
 }
 
 // The hits are gathered from the index and narrowed down before any large column is read.
+// The query is never NULL, since Citus would then replace the table with an empty one that has no ctid.
 func (q *Queries) CardHits(ctx context.Context, arg CardHitsParams) ([]string, error) {
 	rows, err := q.db.Query(ctx, cardHits,
 		arg.CheckedRows,

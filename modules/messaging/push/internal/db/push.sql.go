@@ -12,11 +12,8 @@ import (
 )
 
 const pushAcquire = `-- name: PushAcquire :execrows
-WITH found AS MATERIALIZED (SELECT q."Id" AS id FROM tenant."Queues" q WHERE q."Id" = $3::bigint)
-INSERT INTO tenant."Pushes" AS p ("QueueId", "Holder", "LeasedUntil")
-SELECT found.id, $1::uuid, now() + make_interval(secs => $2::float8) FROM found
-ON CONFLICT ("QueueId") DO UPDATE SET "Holder" = excluded."Holder", "LeasedUntil" = excluded."LeasedUntil"
-WHERE excluded."LeasedUntil" - p."LeasedUntil" >= make_interval(secs => $2::float8)
+UPDATE tenant."Pushes" SET "Holder" = $1::uuid, "LeasedUntil" = now() + make_interval(secs => $2::float8)
+WHERE "QueueId" = $3 AND "LeasedUntil" <= now()
 `
 
 type PushAcquireParams struct {
@@ -31,6 +28,15 @@ func (q *Queries) PushAcquire(ctx context.Context, arg PushAcquireParams) (int64
 		return 0, err
 	}
 	return result.RowsAffected(), nil
+}
+
+const pushAdd = `-- name: PushAdd :exec
+INSERT INTO tenant."Pushes" ("QueueId") SELECT q."Id" FROM tenant."Queues" q WHERE q."Id" = $1::bigint ON CONFLICT DO NOTHING
+`
+
+func (q *Queries) PushAdd(ctx context.Context, queueID int64) error {
+	_, err := q.db.Exec(ctx, pushAdd, queueID)
+	return err
 }
 
 const pushFail = `-- name: PushFail :exec
