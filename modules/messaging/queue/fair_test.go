@@ -49,10 +49,10 @@ func TestDelayedMessagesDoNotSlowAFairQueueOrBlindIt(t *testing.T) {
 	n.exec(`VACUUM tenant."Messages"`)
 	n.fill("jobs", 1000, "'noisy'")
 	surveyed := func() int {
-		n.rowsRead()
-		return n.number(`SELECT idx_blks_hit + idx_blks_read FROM pg_statio_user_indexes WHERE indexrelname = 'Messages_Fair'`)
+		n.rowsRead(t)
+		return n.statistic(t, `SELECT sum(idx_blks_hit + idx_blks_read) FROM pg_statio_user_indexes WHERE indexrelname LIKE 'Messages_Fair%'`)
 	}
-	pages, before := n.number(`SELECT pg_relation_size('tenant."Messages_Fair"') / 8192`), surveyed()
+	pages, before := n.statistic(t, `SELECT sum(pg_relation_size(oid))::bigint / 8192 FROM pg_class WHERE relname LIKE 'Messages_Fair%'`), surveyed()
 	for range 50 {
 		require.Len(t, n.receive("jobs", 1), 1)
 	}

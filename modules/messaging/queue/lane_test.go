@@ -28,16 +28,20 @@ func (n *node) park(ctx context.Context, name string) <-chan []Message {
 	return answer
 }
 
+// closeGate names a table of one row, so that on Citus the lock is the worker's.
+const closeGate = `SELECT pg_advisory_xact_lock(1) FROM "Pump"`
+
 // gate stalls every statement that changes messages, until the returned function is called.
 func (n *node) gate(t *testing.T) (entered func() bool, open func()) {
 	t.Helper()
 	n.exec(`CREATE FUNCTION tenant."gate"() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS
 		'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN NULL; END';
+		SET LOCAL citus.enable_unsafe_triggers = on;
 		CREATE TRIGGER gate BEFORE INSERT OR UPDATE ON tenant."Messages" EXECUTE FUNCTION tenant."gate"()`)
 	return func() bool {
-		return n.number(`SELECT count(*) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
+		return n.statistic(t, `SELECT count(*) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
 			WHERE NOT granted AND datname = current_database()`) > 0
-	}, n.hold(t, `SELECT pg_advisory_xact_lock(1)`)
+	}, n.hold(t, closeGate)
 }
 
 // sendTogether makes the bodies' sends share one batch, and returns their errors.
@@ -250,7 +254,7 @@ func TestLargeMessagesAreReadOnlyOnceThereIsRoom(t *testing.T) {
 
 func TestQueuesAndTenantsShareACommitAndFailAlone(t *testing.T) {
 	t.Parallel()
-	n := newCountedNode(t)
+	n := newCountedNodeOn(t, pgtest.NewEmptyDatabase(t)) // never on Citus, where each tenant commits alone
 	var tenants []*node
 	for range 3 {
 		other, scope := *n, pgtest.NewScope(t, n.db)
@@ -285,7 +289,7 @@ func TestQueuesAndTenantsShareACommitAndFailAlone(t *testing.T) {
 	}
 
 	tenants[1].exec(`ALTER TABLE tenant."Messages" ADD CHECK ("Body" <> 'poison')`)
-	open = n.hold(t, `SELECT pg_advisory_xact_lock(1)`)
+	open = n.hold(t, closeGate)
 	errs := sendAll(func(int) string { return "poison" })
 	require.Error(t, errs[1][0])
 	errs[1][0] = nil

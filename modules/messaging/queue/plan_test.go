@@ -15,23 +15,30 @@ import (
 // newCountedNode has one session, and one connection as the tenant's share, which so hold every cached plan and every count.
 func newCountedNode(t *testing.T) *node {
 	t.Helper()
-	url := pgtest.NewDatabase(t)
+	return newCountedNodeOn(t, pgtest.NewDatabase(t))
+}
+
+func newCountedNodeOn(t *testing.T, url string) *node {
+	t.Helper()
 	db, err := postgres.Open(t.Context(), postgres.Config{URL: url, PoolSize: 3})
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
+	require.NoError(t, db.MigrateShared(t.Context()))
 	return newNodeOn(t, url, db)
 }
 
 // rowsRead is the number of rows and index entries that PostgreSQL has read in the tenant's tables, dead ones included.
-func (n *node) rowsRead() int {
-	const flush = `SELECT pg_stat_force_next_flush()`
+func (n *node) rowsRead(t *testing.T) int {
+	t.Helper()
+	const flush = `SELECT pg_stat_force_next_flush() FROM tenant."Pump"` // on Citus, the table leads it to the worker
 	require.NoError(n.t, n.db.Sessions()[0].Write(n.ctx, func(ctx context.Context, tx *postgres.Tx) error {
+		tx.Use(n.tenant.Scope)
 		_, err := tx.Exec(ctx, flush)
 		return err
 	}))
 	n.exec(flush)
-	return n.number(`SELECT (SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE schemaname LIKE 'tenant%')
-		+ (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE schemaname LIKE 'tenant%')`)
+	return n.statistic(t, `SELECT (SELECT sum(seq_tup_read) FROM pg_stat_all_tables WHERE schemaname LIKE 'tenant%' AND relname NOT LIKE 'Pump%')
+		+ (SELECT sum(idx_tup_read) FROM pg_stat_all_indexes WHERE schemaname LIKE 'tenant%')`)
 }
 
 // TestPlansReadFewRows counts the rows that PostgreSQL reads for each kind of
@@ -60,9 +67,9 @@ func TestPlansReadFewRows(t *testing.T) {
 	}
 	check := func(state string) {
 		for name := range groups {
-			before := n.rowsRead()
+			before := n.rowsRead(t)
 			use(name)
-			read := n.rowsRead() - before
+			read := n.rowsRead(t) - before
 			require.Positive(t, read)
 			require.Less(t, read, allowed, "%s, %s", name, state)
 		}
@@ -90,12 +97,13 @@ func TestPlansReadFewRows(t *testing.T) {
 }
 
 // median returns the rows read by the middle one of some runs, which leaves out the rescans.
-func (n *node) median(work func()) int {
+func (n *node) median(t *testing.T, work func()) int {
+	t.Helper()
 	reads := make([]int, 21)
 	for i := range reads {
-		before := n.rowsRead()
+		before := n.rowsRead(t)
 		work()
-		reads[i] = n.rowsRead() - before
+		reads[i] = n.rowsRead(t) - before
 	}
 	return slices.Sorted(slices.Values(reads))[len(reads)/2]
 }
@@ -104,11 +112,11 @@ func TestAnOldSnapshotDoesNotSlowAFIFOGroup(t *testing.T) {
 	t.Parallel()
 	n := newCountedNode(t)
 	n.create("jobs.fifo")
-	n.hold(t, `CREATE TEMP TABLE keeps_dead_rows ()`)
+	n.hold(t, `SELECT pg_current_xact_id() FROM "Pump"`)
 	send := func() { n.send("jobs.fifo", "g", rand.Text()) }
 	for range 300 {
 		send()
 		n.remove("jobs.fifo", n.receive("jobs.fifo", 1)...)
 	}
-	require.Less(t, n.median(send), 30)
+	require.Less(t, n.median(t, send), 30)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
 
 	"sluice/modules/accounts/identity"
@@ -35,6 +36,7 @@ type node struct {
 	ctx    context.Context
 	url    string
 	db     *postgres.DB
+	home   *pgxpool.Pool
 	tenant *identity.Tenant
 
 	slowPoll time.Duration
@@ -155,6 +157,19 @@ func (n *node) number(sql string) (value int) {
 	require.NoError(n.t, n.tenant.Scope.Read(n.ctx, func(ctx context.Context, conn postgres.Conn) error {
 		return conn.QueryRow(ctx, sql).Scan(&value)
 	}))
+	return value
+}
+
+// statistic asks the server that stores the tenant's rows about itself.
+func (n *node) statistic(t *testing.T, sql string) (value int) {
+	t.Helper()
+	if n.home == nil {
+		var err error
+		n.home, err = pgxpool.New(n.ctx, pgtest.Home(t, n.url, n.tenant.Schema()))
+		require.NoError(t, err)
+		t.Cleanup(n.home.Close)
+	}
+	require.NoError(t, n.home.QueryRow(n.ctx, sql).Scan(&value))
 	return value
 }
 

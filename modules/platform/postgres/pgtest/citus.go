@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/require"
 )
 
 // CitusVariable holds a superuser's URL of a Citus coordinator. With it, [NewDatabase] makes its databases on
@@ -27,7 +29,23 @@ func citusURL(user, database string) string {
 	if database != "" {
 		parsed.Path = database
 	}
+	parsed.RawQuery = cmp.Or(parsed.RawQuery, "sslmode=prefer") // tests add to it
 	return parsed.String()
+}
+
+// Home returns the URL of the database that stores a tenant's rows: on Citus a worker's, and else the given one.
+func Home(tb testing.TB, databaseURL, schema string) string {
+	tb.Helper()
+	conn, err := pgx.Connect(tb.Context(), databaseURL)
+	require.NoError(tb, err)
+	defer conn.Close(tb.Context())
+	if conn.PgConn().Exec(tb.Context(), "SHOW citus.version").Close() != nil {
+		return databaseURL
+	}
+	home, _ := url.Parse(databaseURL)                             // it has connected
+	home.RawQuery += "&citus.show_shards_for_app_name_prefixes=*" // else its catalogs hide them
+	require.NoError(tb, conn.QueryRow(tb.Context(), `SELECT nodename || ':' || nodeport FROM citus_shards WHERE table_name = ($1 || '."Queues"')::regclass`, schema).Scan(&home.Host))
+	return home.String()
 }
 
 // onEveryNode runs statements that Citus does not pass on by itself.

@@ -2,7 +2,6 @@ package apitest
 
 import (
 	"net/url"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,7 +44,7 @@ func TestQueriesWorkAsBehindAPooler(t *testing.T) {
 	pooled := pgtest.NewDatabase(t)
 	direct, err := url.Parse(pooled)
 	require.NoError(t, err)
-	direct.RawQuery = strings.TrimPrefix(direct.RawQuery+"&application_name=direct", "&")
+	direct.RawQuery += "&application_name=direct"
 	server := apptest.Start(t, apptest.Settings{"DATABASE_URL": pooled, "SLUICE_DIRECT_DATABASE_URL": direct.String()})
 	op, key := operator(t, server), server.NewTenant(t)
 	owner := op.key(key)

@@ -27,7 +27,7 @@ type pair struct {
 	machines [2]*harness.Machine
 	nodes    [2]atomic.Pointer[harness.Server]
 	keys     harness.Credentials
-	db       *pgxpool.Pool
+	db, home *pgxpool.Pool // the second is where the rows are
 	calls    atomic.Int64
 }
 
@@ -40,10 +40,14 @@ func startPair(t *testing.T) *pair {
 		p.nodes[i].Store(p.machines[i].Serve())
 	}
 	p.keys = p.machines[0].Credentials()
-	var err error
-	p.db, err = pgxpool.New(t.Context(), url+"&search_path="+p.machines[0].Run("psql", "-Atc", "SELECT current_schema()"))
-	require.NoError(t, err)
-	t.Cleanup(p.db.Close)
+	schema := p.machines[0].Run("psql", "-Atc", "SELECT current_schema()")
+	connect := func(url string) *pgxpool.Pool {
+		pool, err := pgxpool.New(t.Context(), url+"&search_path="+schema)
+		require.NoError(t, err)
+		t.Cleanup(pool.Close)
+		return pool
+	}
+	p.db, p.home = connect(url), connect(pgtest.Home(t, url, schema))
 	return p
 }
 
@@ -79,16 +83,17 @@ func (p *pair) count(rows string) (count int) {
 // killWriting kills a node in the middle of a transaction that has just written to a table, and starts it again.
 func (p *pair) killWriting(table string) {
 	p.t.Helper()
-	gate, err := p.db.Begin(p.t.Context())
+	gate, err := p.home.Begin(p.t.Context())
 	require.NoError(p.t, err)
 	defer gate.Rollback(context.Background()) //nolint:errcheck // opens the gate after a failure
 	_, err = gate.Exec(p.t.Context(), "SELECT pg_advisory_xact_lock(hashtext($1))", table)
 	require.NoError(p.t, err)
 
-	var victim int
-	require.Eventually(p.t, func() bool {
-		return p.db.QueryRow(p.t.Context(), `SELECT application_name::int FROM pg_stat_activity
-			WHERE $1 = ANY(pg_blocking_pids(pid))`, gate.Conn().PgConn().PID()).Scan(&victim) == nil
+	var backend, victim int
+	require.Eventually(p.t, func() bool { // a worker's backend is named after the coordinator's
+		return p.home.QueryRow(p.t.Context(), `SELECT coalesce(right(substring(application_name, 'gpid=(\d+)'), 9)::int, pid) FROM pg_stat_activity
+			WHERE $1 = ANY(pg_blocking_pids(pid))`, gate.Conn().PgConn().PID()).Scan(&backend) == nil &&
+			p.db.QueryRow(p.t.Context(), `SELECT application_name::int FROM pg_stat_activity WHERE pid = $1`, backend).Scan(&victim) == nil
 	}, timeout, tick, "nothing was written to %s", table)
 	p.nodes[victim].Load().Kill()
 	require.NoError(p.t, gate.Rollback(p.t.Context()))
@@ -116,9 +121,9 @@ func TestKilledPumpsLeaveOneOutcomeForEachPost(t *testing.T) {
 
 	moments := []string{"QueueItems", "Cards", "DedupEntries", "RejectedItems", "OutcomeCounts"}
 	p.exec(`CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql AS
-		$$ BEGIN PERFORM pg_advisory_xact_lock_shared(hashtext(TG_TABLE_NAME)); RETURN NULL; END $$`)
+		$$ BEGIN PERFORM pg_advisory_xact_lock_shared(hashtext(TG_ARGV[0])); RETURN NULL; END $$`)
 	for _, table := range moments {
-		p.exec(fmt.Sprintf(`CREATE TRIGGER gate AFTER INSERT ON %q EXECUTE FUNCTION gate()`, table))
+		p.exec(fmt.Sprintf(`SET LOCAL citus.enable_unsafe_triggers = on; CREATE TRIGGER gate AFTER INSERT ON %[1]q EXECUTE FUNCTION gate('%[1]s')`, table))
 	}
 
 	var (
