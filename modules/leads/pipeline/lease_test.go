@@ -42,7 +42,7 @@ func TestAPumpThatLostItsLeaseCommitsNothing(t *testing.T) {
 	}()
 
 	<-reading
-	x.sql(`UPDATE tenant."Pump" SET "Lease" = gen_random_uuid(), "LeasedUntil" = now() + interval '1 hour'`) // as if its node had frozen
+	x.sql(`UPDATE tenant."Pump" SET "Lease" = md5('another')::uuid, "LeasedUntil" = now() + interval '1 hour'`) // as if its node had frozen
 	close(resume)
 	require.NoError(t, <-pumped)
 	assert.Empty(t, x.cards())
@@ -54,7 +54,7 @@ func TestAPumpThatLostItsLeaseCommitsNothing(t *testing.T) {
 func TestAKilledPumpsLeaseRunsOut(t *testing.T) {
 	t.Parallel()
 	x := newTenant(t)
-	x.sql(`UPDATE tenant."Pump" SET "Lease" = gen_random_uuid(), "LeasedUntil" = now() + interval '200 ms'`)
+	x.sql(`UPDATE tenant."Pump" SET "Lease" = md5('another')::uuid, "LeasedUntil" = now() + interval '200 ms'`)
 	x.submit(Post{Text: anOrder})
 	report, err := x.Tick(t.Context(), x.scope)
 	require.NoError(t, err)

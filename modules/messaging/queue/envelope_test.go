@@ -32,7 +32,7 @@ func TestADamagedMessageBlocksNothing(t *testing.T) {
 	n := newNode(t)
 	n.create("jobs")
 	n.send("jobs", "", "damaged")
-	n.exec(`UPDATE tenant."Messages" SET "MessageId" = gen_random_uuid()`)
+	n.exec(`UPDATE tenant."Messages" SET "MessageId" = md5('another')::uuid`)
 	n.send("jobs", "", "whole")
 	require.Equal(t, []string{"whole"}, bodies(n.receive("jobs", 10)))
 }

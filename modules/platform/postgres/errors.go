@@ -22,7 +22,7 @@ const (
 	undefinedTable       = "42P01"
 	diskFull             = "53100"
 	lockNotAvailable     = "55P03"
-	internalError        = "XX000" // also Citus's for a worker that is lost in mid-transaction, or refuses the rows of an INSERT … SELECT
+	internalError        = "XX000"
 )
 
 var errUnavailable = fault.Translated(fault.Unavailable, "ServiceUnavailable", i18n.T("база данных недоступна; повторите попытку", "the database is unavailable; try again"))
@@ -68,8 +68,17 @@ func IsSchemaGone(err error) bool {
 	return code == undefinedTable || code == undefinedSchema
 }
 
+// isWorkerLost is for an error on Citus, which has one code for a worker that is lost in mid-transaction and for any answer
+// of a worker to the rows of an INSERT … SELECT. Of those, only the text tells a shutdown or a full disk from a bad row.
+func isWorkerLost(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code == internalError && (failure.Routine != "ReportCopyError" || workerTrouble.MatchString(failure.Message))
+}
+
+var workerTrouble = regexp.MustCompile(`^(terminating connection|canceling statement|could not |out of |deadlock )`)
+
 // shardConstraint finds the name in an error that Citus passes on, where it is only in the text and ends in a shard's number.
-var shardConstraint = regexp.MustCompile(`(\w+)_\d+\b`)
+var shardConstraint = regexp.MustCompile(`(\w+)_\d{6,}\b`)
 
 // ViolatedUnique returns the name of the unique constraint that err reports, for comparing with a known one.
 func ViolatedUnique(err error) string {

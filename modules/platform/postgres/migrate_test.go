@@ -2,6 +2,7 @@ package postgres_test
 
 import (
 	"context"
+	"os"
 	"sync"
 	"testing"
 
@@ -43,6 +44,22 @@ func TestNodesMayMigrateAtOnce(t *testing.T) {
 
 	require.NoError(t, db.Control().Write(t.Context(), func(ctx context.Context, tx *postgres.Tx) error { return db.DropTenant(ctx, tx, tenant) }))
 	assert.True(t, postgres.IsSchemaGone(numbers{db.Tenant(tenant), t}.exec(t.Context(), `SELECT FROM tenant."Queues"`)))
+}
+
+// On Citus, which takes only some of ALTER TABLE, the later migrations run on a worker.
+func TestADistributedTenantIsMigrated(t *testing.T) {
+	t.Parallel()
+	const firstDistributed = 19
+	db, tenant := pgtest.Open(t), uuid.New()
+	require.NoError(t, db.MigrateTenantTo(t.Context(), tenant, firstDistributed))
+	if moved, err := db.Distribute(t.Context(), tenant); os.Getenv(pgtest.CitusVariable) == "" {
+		require.ErrorIs(t, err, postgres.ErrNoWorkers)
+	} else {
+		require.True(t, moved, err)
+	}
+	version, err := db.MigrateTenant(t.Context(), tenant)
+	require.NoError(t, err)
+	assert.Equal(t, postgres.LatestTenantVersion(), version)
 }
 
 func TestEveryTableCanBeReplicatedAndEveryTenantMoved(t *testing.T) {

@@ -171,7 +171,7 @@ func (a *access) acquire(ctx context.Context) (_ Conn, release func(context.Cont
 
 // explain marks an error as retryable if it comes of an outage.
 func (c Conn) explain(err error) error {
-	if err != nil && (c.conn.IsClosed() || isTransient(err) || c.onCitus() && sqlState(err) == internalError) {
+	if err != nil && (c.conn.IsClosed() || isTransient(err) || c.onCitus() && isWorkerLost(err)) {
 		return errUnavailable.Because(err)
 	}
 	return err

@@ -33,6 +33,14 @@ func citusURL(user, database string) string {
 	return parsed.String()
 }
 
+// onServerOf returns target with the host and the port of another URL. Both have been connected to.
+func onServerOf(other, target string) string {
+	from, _ := url.Parse(other)
+	to, _ := url.Parse(target)
+	to.Host = from.Host
+	return to.String()
+}
+
 // Home returns the URL of the database that stores a tenant's rows: on Citus a worker's, and else the given one.
 func Home(tb testing.TB, databaseURL, schema string) string {
 	tb.Helper()

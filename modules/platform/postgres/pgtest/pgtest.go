@@ -149,6 +149,16 @@ func Superuser(tb testing.TB, sql string, args ...any) {
 	}
 }
 
+// AlterSystem changes a setting of the server that a database is on.
+func AlterSystem(tb testing.TB, databaseURL, name, value string) {
+	tb.Helper()
+	at := server.SuperuserURL()
+	if os.Getenv(CitusVariable) != "" {
+		at = onServerOf(databaseURL, citusURL("", ""))
+	}
+	require.NoError(tb, errors.Join(execute(at, "ALTER SYSTEM SET "+name+" = '"+value+"'"), execute(at, "SELECT pg_reload_conf()")))
+}
+
 func superuser(sql string, args ...any) error {
 	if server == nil {
 		return errors.New("call pgtest.Main from the package's TestMain")

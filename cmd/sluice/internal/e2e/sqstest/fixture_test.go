@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,7 @@ import (
 
 	"sluice/cmd/sluice/internal/apptest"
 	"sluice/modules/accounts/identity"
+	"sluice/modules/platform/postgres/pgtest"
 )
 
 const (
@@ -52,7 +54,9 @@ func suite(t *testing.T, settings ...apptest.Settings) runner {
 // rawSuite runs each case once: it chooses its own protocol, or needs the server to itself.
 func rawSuite(t *testing.T, settings ...apptest.Settings) runner {
 	t.Helper()
-	t.Parallel()
+	if os.Getenv(pgtest.CitusVariable) == "" { // parallel suites all start before any case runs, which is more than a small cluster takes
+		t.Parallel()
+	}
 	server := apptest.Start(t, settings...)
 	t.Cleanup(func() {
 		assert.NotContains(t, server.Logs(), `"level":"ERROR"`, "no request may cause an internal error")

@@ -31,9 +31,9 @@ func TestARepeatWaitsForTheSynchronousStandbyToo(t *testing.T) {
 	}
 	require.NoError(t, repeats["delete"](t.Context()))
 
+	home := pgtest.Home(t, server.DatabaseURL, user.key.Tenant.Schema())
 	awaitStandby := func(name string) {
-		pgtest.Superuser(t, "ALTER SYSTEM SET synchronous_standby_names = '"+name+"'")
-		pgtest.Superuser(t, "SELECT pg_reload_conf()")
+		pgtest.AlterSystem(t, home, "synchronous_standby_names", name)
 	}
 	defer awaitStandby("")
 	awaitStandby("absent")
@@ -42,7 +42,7 @@ func TestARepeatWaitsForTheSynchronousStandbyToo(t *testing.T) {
 		defer cancel()
 		return call(ctx) != nil
 	}
-	user.eventually("commits wait", func() bool { return waits(server.Database.Control().Confirm) })
+	user.eventually("commits wait", func() bool { return waits(user.key.Tenant.Scope.Confirm) })
 	for name, repeat := range repeats {
 		assert.True(t, waits(repeat), "a repeated %s was acknowledged", name)
 	}

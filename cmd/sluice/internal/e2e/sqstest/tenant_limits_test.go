@@ -194,7 +194,7 @@ func TestSuspension(t *testing.T) {
 
 		t.change(identity.TenantChange{Suspended: new(true)})
 		t.exec(`UPDATE control.tenants SET suspended_at = suspended_at - interval '1 day' WHERE id = '` + t.key.Tenant.ID.String() + `';
-			UPDATE tenant."Messages" SET "SentAt" = "SentAt" - interval '1 day', "VisibleAt" = "VisibleAt" - interval '1 day'`)
+			UPDATE tenant."Messages" SET "SentAt" = (SELECT "SentAt" - interval '1 day'), "VisibleAt" = (SELECT "VisibleAt" - interval '1 day')`)
 		t.change(identity.TenantChange{Suspended: new(false)})
 
 		got := standard.receiveWith(sqs.ReceiveMessageInput{MaxNumberOfMessages: 10, MessageSystemAttributeNames: []types.MessageSystemAttributeName{"All"}})
