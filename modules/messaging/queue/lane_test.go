@@ -35,9 +35,8 @@ const closeGate = `SELECT pg_advisory_xact_lock(1) FROM "Pump"`
 func (n *node) gate(t *testing.T) (entered func() bool, open func()) {
 	t.Helper()
 	n.exec(`CREATE FUNCTION tenant."gate"() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS
-		'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN NULL; END';
-		SET LOCAL citus.enable_unsafe_triggers = on;
-		CREATE TRIGGER gate BEFORE INSERT OR UPDATE ON tenant."Messages" EXECUTE FUNCTION tenant."gate"()`)
+		'BEGIN PERFORM pg_advisory_xact_lock_shared(1); RETURN NULL; END'`)
+	n.exec(pgtest.WithTriggers(`CREATE TRIGGER gate BEFORE INSERT OR UPDATE ON tenant."Messages" EXECUTE FUNCTION tenant."gate"()`))
 	return func() bool {
 		return n.statistic(t, `SELECT count(*) FROM pg_locks l JOIN pg_database d ON d.oid = l.database
 			WHERE NOT granted AND datname = current_database()`) > 0

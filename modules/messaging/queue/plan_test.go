@@ -87,7 +87,7 @@ func TestPlansReadFewRows(t *testing.T) {
 	n.fill("fair", backlog, "'noisy'")
 	n.fill("deep.fifo", backlog, "'blocked'")
 	n.fill("wide.fifo", backlog, "i::text")
-	n.exec(`INSERT INTO tenant."Deduplications" SELECT "QueueId", "Seq", now() + '5 min', "MessageId", "DedupId"
+	n.exec(`INSERT INTO tenant."Deduplications" SELECT "QueueId", "Seq", '2999-01-01', "MessageId", "DedupId"
 		FROM tenant."Messages" WHERE "Body" = 'filler' AND "DedupId" IS NOT NULL`)
 	require.Equal(t, "blocked", n.receive("deep.fifo", 1)[0].GroupID)
 	check("full, with the plans of the empty table")

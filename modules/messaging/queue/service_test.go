@@ -180,8 +180,8 @@ func (n *node) count(table string) int {
 // fill stores many unencrypted messages at once, behind the service's back. group is an SQL expression of i.
 func (n *node) fill(name string, count int, group string) {
 	n.exec(`INSERT INTO tenant."Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "GroupId", "DedupId", "Body")
-		SELECT q."Id", clock_timestamp(), now(), gen_random_uuid(), false, `+group+`, CASE WHEN q."Name" LIKE '%.fifo' THEN i::text END, 'filler'
-		FROM tenant."Queues" q, generate_series(1, $2::int) i WHERE q."Name" = $1`, name, count)
+		SELECT $1::bigint, clock_timestamp(), now(), gen_random_uuid(), false, `+group+`, CASE WHEN $2::bool THEN i::text END, 'filler'
+		FROM generate_series(1, $3::int) i`, n.number(`SELECT "Id" FROM tenant."Queues" WHERE "Name" = '`+name+`'`), isFIFOName(name), count)
 	n.exec(`WITH heads AS (SELECT "QueueId", "GroupId", min("Seq") AS seq FROM tenant."Messages" WHERE "DedupId" IS NOT NULL GROUP BY 1, 2),
 			made AS (INSERT INTO tenant."MessageGroups" SELECT "QueueId", "GroupId" FROM heads ON CONFLICT DO NOTHING RETURNING *)
 		INSERT INTO tenant."GroupHeads" SELECT "QueueId", "GroupId", seq, now() FROM heads JOIN made USING ("QueueId", "GroupId")`)

@@ -33,6 +33,11 @@ func citusURL(user, database string) string {
 	return parsed.String()
 }
 
+// WithTriggers wraps a CREATE TRIGGER so that Citus takes it too.
+func WithTriggers(statement string) string {
+	return `DO $do$ BEGIN SET LOCAL citus.enable_unsafe_triggers = on; ` + statement + `; END $do$`
+}
+
 // onServerOf returns target with the host and the port of another URL. Both have been connected to.
 func onServerOf(other, target string) string {
 	from, _ := url.Parse(other)

@@ -123,7 +123,7 @@ func TestKilledPumpsLeaveOneOutcomeForEachPost(t *testing.T) {
 	p.exec(`CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql AS
 		$$ BEGIN PERFORM pg_advisory_xact_lock_shared(hashtext(TG_ARGV[0])); RETURN NULL; END $$`)
 	for _, table := range moments {
-		p.exec(fmt.Sprintf(`SET LOCAL citus.enable_unsafe_triggers = on; CREATE TRIGGER gate AFTER INSERT ON %[1]q EXECUTE FUNCTION gate('%[1]s')`, table))
+		p.exec(pgtest.WithTriggers(fmt.Sprintf(`CREATE TRIGGER gate AFTER INSERT ON %[1]q EXECUTE FUNCTION gate('%[1]s')`, table)))
 	}
 
 	var (
