@@ -5,11 +5,19 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"sluice/cmd/sluice/harness"
+)
+
+const (
+	strandedTenants = 20 // more than a node has connections
+	silenceNoticed  = 10 * time.Second
 )
 
 // citus distributes a busy tenant, moves it between two workers, breaks nodes, the coordinator
@@ -39,28 +47,74 @@ func citus(l *lab) {
 	}
 	w.inject(map[string]int{"kill": 1, "crash": 1, "cut": 1, "swallow": 1}, w.history.acknowledgedSends()+500)
 
+	l.database.exec(`SELECT citus_set_node_property(` + workers[1].node() + `, 'shouldhaveshards', false)`)
+	crowd := make([]tenant, strandedTenants)
+	for i := range crowd {
+		crowd[i] = l.newTenant()
+		l.nodes[0].NewQueue(crowd[i], "calm")
+	}
 	workers[0].kill()
-	send := func(from tenant, queue string) (time.Duration, error) {
-		start, client := time.Now(), harness.Credentials{AccessKey: from.AccessKey, Secret: from.SecretKey}.Client(l.nodes[0].URL)
-		_, err := client.SendMessage(l.ctx, &sqs.SendMessageInput{QueueUrl: &queue, MessageBody: new("while a worker is down")})
-		return time.Since(start), err
-	}
-	var slowest, slowestRefusal time.Duration
-	for range 20 {
-		l.sleep(200 * time.Millisecond)
-		slowest = max(slowest, must(send(neighbour, "calm")))
-		took, err := send(t, standardQueue)
-		if refusal, ok := errors.AsType[statusError](err); !ok || refusal.HTTPStatusCode() != http.StatusServiceUnavailable {
-			fail("a send to the lost worker gave %v", err)
-		}
-		slowestRefusal = max(slowestRefusal, took)
-	}
-	note("with a worker down: its tenant refused within %s, and a neighbour served within %s", slowestRefusal.Round(time.Millisecond), slowest.Round(time.Millisecond))
+	l.nodes[1].Kill()
+	l.nodes[1].launch()
+	l.nodes[1].awaitReady()
+	l.observeOutage("killed", crowd, neighbour, 0)
 	workers[0].start()
 	w.faults["worker crash"]++
 	w.awaitResume()
+
+	// A machine that has lost its power refuses nothing.
+	workers[0].signal(syscall.SIGSTOP)
+	l.Cleanup(func() { workers[0].signal(syscall.SIGCONT) })
+	l.observeOutage("silent", crowd, neighbour, silenceNoticed)
+	workers[0].signal(syscall.SIGCONT)
+	w.faults["silent worker"]++
+	w.awaitResume()
 	w.awaitSends(w.history.acknowledgedSends() + 300)
 	w.conclude()
+}
+
+// observeOutage has the lost worker's tenants send all the while. After the grace they must be refused, and the neighbour served, within 2 s.
+func (l *lab) observeOutage(how string, crowd []tenant, neighbour tenant, grace time.Duration) {
+	var (
+		senders  sync.WaitGroup
+		slowest  = make([]time.Duration, len(crowd)+1)
+		failures = make([]error, len(slowest))
+		from     = time.Now().Add(grace)
+	)
+	for i, t := range append([]tenant{neighbour}, crowd...) {
+		senders.Go(func() {
+			for n := 0; time.Since(from) < 5*time.Second && l.ctx.Err() == nil; n++ {
+				start, client := time.Now(), harness.Credentials{AccessKey: t.AccessKey, Secret: t.SecretKey}.Client(l.nodes[n%2].URL)
+				_, err := client.SendMessage(l.ctx, &sqs.SendMessageInput{QueueUrl: new("calm"), MessageBody: new("while a worker is down")})
+				if start.After(from) {
+					slowest[i] = max(slowest[i], time.Since(start))
+					refusal, refused := errors.AsType[statusError](err)
+					if i == 0 && err != nil || i > 0 && (!refused || refusal.HTTPStatusCode() != http.StatusServiceUnavailable) {
+						failures[i] = fmt.Errorf("a send of tenant %d gave %v", i, err) //nolint:errorlint // it may be nil
+					}
+				}
+				time.Sleep(200 * time.Millisecond)
+			}
+		})
+	}
+	senders.Wait()
+	check(errors.Join(failures...))
+	note("with a worker %s: its tenants refused within %s, and a neighbour served within %s", how, slices.Max(slowest[1:]).Round(time.Millisecond), slowest[0].Round(time.Millisecond))
+	if slices.Max(slowest) > 2*time.Second || slices.Min(slowest) == 0 {
+		fail("a call hung while a worker was %s", how)
+	}
+	for _, n := range l.nodes {
+		n.AwaitStatus("/ready", http.StatusOK)
+	}
+}
+
+// signal reaches the postmaster and all its children.
+func (c *cluster) signal(signal syscall.Signal) {
+	pid := c.postmaster.Cmd.Process.Pid
+	_ = syscall.Kill(pid, signal) // a cleanup may come after its end
+	for _, child := range must(harness.Children(pid)) {
+		_ = syscall.Kill(child, signal) // it may have just exited
+	}
 }
 
 func (l *lab) newCitusServer(name string) *cluster {

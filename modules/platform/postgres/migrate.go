@@ -153,8 +153,15 @@ func lockSchema(schema string) func(context.Context, *pgx.Conn) error {
 	}
 }
 
+// createSchema looks first, since Citus takes even IF NOT EXISTS to every worker, and one of them may be away.
 func createSchema(ctx context.Context, session *sql.DB, schema string) error {
-	if _, err := session.ExecContext(ctx, `CREATE SCHEMA IF NOT EXISTS `+schema); err != nil {
+	var exists bool
+	if err := session.QueryRowContext(ctx, `SELECT to_regnamespace($1) IS NOT NULL`, schema).Scan(&exists); err != nil || exists {
+		return err
+	}
+	if _, err := session.ExecContext(ctx, `CREATE SCHEMA `+schema); isTransient(err) {
+		return errUnavailable.Because(err)
+	} else if err != nil {
 		return fmt.Errorf("create schema %s (the role needs CREATE on the database): %w", schema, err)
 	}
 	return nil

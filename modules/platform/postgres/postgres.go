@@ -60,6 +60,7 @@ type DB struct {
 	scopes    sync.Map // uuid.UUID → *Scope
 	control   *Control
 	citus     atomic.Bool
+	workers   workers
 	bus       *Bus
 	watches   changeWatches
 	readTime  prometheus.Observer
@@ -222,6 +223,7 @@ func (db *DB) Direct() *pgxpool.Pool { return db.direct }
 
 // Close sends the last notifications and closes every connection. It is safe to call twice.
 func (db *DB) Close() {
+	db.workers.close()
 	db.bus.close()
 	db.closePools()
 }

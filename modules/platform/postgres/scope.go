@@ -148,7 +148,7 @@ func (a *access) acquire(ctx context.Context) (_ Conn, release func(context.Cont
 	case <-ctx.Done():
 		return Conn{}, nil, errUnavailable.Because(fmt.Errorf("wait for a connection: %w", ctx.Err()))
 	}
-	pooled, err := a.pool.Acquire(ctx)
+	pooled, err := a.take(ctx)
 	if err != nil {
 		<-a.slots
 		return Conn{}, nil, errUnavailable.Because(err)
@@ -169,9 +169,25 @@ func (a *access) acquire(ctx context.Context) (_ Conn, release func(context.Cont
 	}, nil
 }
 
+// take asks about the worker on both sides of the wait, during which it may be found to be away.
+func (a *access) take(ctx context.Context) (*pgxpool.Conn, error) {
+	if a.db.workers.strands(a.qualifier) {
+		return nil, errWorkerAway
+	}
+	pooled, err := a.pool.Acquire(ctx)
+	if err == nil && a.db.workers.strands(a.qualifier) {
+		pooled.Release()
+		return nil, errWorkerAway
+	}
+	return pooled, err
+}
+
 // explain marks an error as retryable if it comes of an outage.
 func (c Conn) explain(err error) error {
 	if err != nil && (c.conn.IsClosed() || isTransient(err) || c.onCitus() && isWorkerLost(err)) {
+		if c.onCitus() {
+			c.db.doubtWorkers()
+		}
 		return errUnavailable.Because(err)
 	}
 	return err

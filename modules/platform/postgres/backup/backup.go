@@ -25,13 +25,15 @@ type Database struct {
 }
 
 // A schema that no tenant owns is being built, which would trip pg_dump up, or erased, and so must not be kept.
+// Citus is left out, so that any PostgreSQL can take the backup.
 const describe = `
 SELECT pg_export_snapshot(), now(), (SELECT count(*) FROM control.tenants),
 	(SELECT max(version_id) FROM control.goose_db_version), (SELECT coalesce(max(schema_version), 0) FROM control.tenants),
 	current_setting('server_version_num')::int / 10000, (SELECT wrapped FROM control.data_keys ORDER BY id LIMIT 1),
 	ARRAY(SELECT DISTINCT pg_get_userbyid(refobjid)::text FROM pg_shdepend
 		WHERE dbid = (SELECT oid FROM pg_database WHERE datname = current_database()) AND deptype = 'a'),
-	ARRAY(SELECT '--exclude-schema=tenant_' || replace(tenant_id::text, '-', '') FROM control.unowned_schemas)`
+	ARRAY(SELECT '--exclude-schema=tenant_' || replace(tenant_id::text, '-', '') FROM control.unowned_schemas)
+		|| ARRAY(SELECT '--extension=' || quote_ident(extname) FROM pg_extension WHERE extname NOT LIKE 'citus%')`
 
 // Take writes a backup of one moment, while the database is in use.
 func Take(ctx context.Context, from Database, w io.Writer) (m Manifest, err error) {
@@ -50,10 +52,10 @@ func Take(ctx context.Context, from Database, w io.Writer) (m Manifest, err erro
 		}
 	}
 	var (
-		snapshot   string
-		exclusions []string
+		snapshot  string
+		selection []string
 	)
-	err = conn.QueryRow(ctx, describe).Scan(&snapshot, &m.TakenAt, &m.Tenants, &m.ControlVersion, &m.TenantVersion, &m.ServerMajor, &m.WrappedKey, &m.Roles, &exclusions)
+	err = conn.QueryRow(ctx, describe).Scan(&snapshot, &m.TakenAt, &m.Tenants, &m.ControlVersion, &m.TenantVersion, &m.ServerMajor, &m.WrappedKey, &m.Roles, &selection)
 	if err != nil {
 		return m, err
 	}
@@ -64,7 +66,7 @@ func Take(ctx context.Context, from Database, w io.Writer) (m Manifest, err erro
 	sum := sha256.New()
 	// The changes are known by transaction ids, which mean nothing to another server.
 	err = from.run(ctx, program, nil, io.MultiWriter(w, sum),
-		append(exclusions, "--format=custom", "--compress=1", "--snapshot="+snapshot, "--exclude-table-data=control.cache_changes")...)
+		append(selection, "--format=custom", "--compress=1", "--snapshot="+snapshot, "--exclude-table-data=control.cache_changes")...)
 	if err != nil {
 		return m, err
 	}

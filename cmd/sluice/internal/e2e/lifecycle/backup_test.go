@@ -37,7 +37,7 @@ func TestTheRunbooksBackupIsRestored(t *testing.T) {
 			m.DataDir = filepath.Join(m.Home, ".local/share/sluice")
 			if from == "external" {
 				key := harness.NewMasterKey()
-				m = m.With(settings{"DATABASE_URL": pgtest.NewEmptyDatabase(t), "SLUICE_MASTER_KEY": key})
+				m = m.With(settings{"DATABASE_URL": pgtest.NewDatabase(t), "SLUICE_MASTER_KEY": key})
 				require.NoError(t, os.WriteFile(filepath.Join(m.Home, "sluice.key"), []byte(key), 0o600))
 			}
 			server := m.Serve()
