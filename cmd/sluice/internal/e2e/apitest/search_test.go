@@ -72,8 +72,9 @@ func TestFullTextReachesPastTheNewestRows(t *testing.T) {
 	d := newDesk(t)
 	d.process(anOrder, "старый лендинг")
 	d.psql(`INSERT INTO "Cards" ("Id", "Title") SELECT 'l_' || n, 'карточка' FROM generate_series(1, 5000) n;
-		INSERT INTO "RejectedItems" ("Id", "Text", "Stage", "Source") SELECT 'r_' || n, 'запись', 'length', 'stop' FROM generate_series(1, 5000) n;
-		DROP INDEX "IX_Cards_SearchTsv"; DROP INDEX "IX_RejectedItems_SearchTsv"`)
+		INSERT INTO "RejectedItems" ("Id", "Text", "Stage", "Source") SELECT 'r_' || n, 'запись', 'length', 'stop' FROM generate_series(1, 5000) n`)
+	d.psql(`DROP INDEX "IX_Cards_SearchTsv"`)
+	d.psql(`DROP INDEX "IX_RejectedItems_SearchTsv"`)
 	assert.JSONEq(t, `{"ok":true,"ready":true}`, d.call("POST /api/admin/fts/rebuild").text)
 	assert.Equal(t, "2", d.psql(`SELECT count(*) FROM pg_indexes WHERE schemaname = current_schema() AND indexdef LIKE '%gin ("SearchTsv")'`))
 

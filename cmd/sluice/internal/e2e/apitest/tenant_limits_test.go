@@ -118,7 +118,7 @@ func TestASuspendedTenantRests(t *testing.T) {
 	d.psql(`INSERT INTO "Messages" ("QueueId", "VisibleAt", "SentAt", "MessageId", "Encrypted", "Body")
 			SELECT "Id", now() - interval '40 days', now() - interval '40 days', gen_random_uuid(), false, 'waited' FROM "Queues";
 		INSERT INTO "QueueItems" ("Id", "DialogId", "Text") VALUES ('p_1', 'd', 'тоже коротко');
-		UPDATE "RejectedItems" SET "RejectedAt" = "RejectedAt" - interval '40 days';
+		UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '40 days';
 		UPDATE control.tenants SET suspended_at = suspended_at - interval '40 days';
 		INSERT INTO control.new_hints (tenant_id, kind, due_at)
 		SELECT right(current_schema(), 32)::uuid, unnest('{queue_push,queue_reclaim,pipeline_pump,pipeline_storage}'::text[]), now()`)

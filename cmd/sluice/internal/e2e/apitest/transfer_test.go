@@ -93,8 +93,8 @@ func (d desk) furnish() {
 		INSERT INTO "HiddenSuggestions" VALUES ('@dull');
 		INSERT INTO "LlmUsage" ("Day", "Calls") VALUES ('2026-01-31', 3);
 		INSERT INTO "WaitingCopies" ("ItemId", "Copy") SELECT "Id", '{}' FROM "QueueItems";
-		INSERT INTO "AlertDeliveries" ("AlertId", "CardId") SELECT a."Id", c."Id" FROM "Alerts" a, "Cards" c WHERE a."Kind" = 'webhook';
-		INSERT INTO "TopicDeduplications" ("TopicId", "ExpiresAt", "MessageId", "Key") SELECT "Id", now() + interval '1 hour', gen_random_uuid(), 'k' FROM "Topics";
+		INSERT INTO "AlertDeliveries" ("AlertId", "CardId") SELECT (SELECT "Id" FROM "Alerts" WHERE "Kind" = 'webhook'), unnest(ARRAY(SELECT "Id" FROM "Cards"));
+		INSERT INTO "TopicDeduplications" ("TopicId", "ExpiresAt", "MessageId", "Key") SELECT "Id", '2999-01-01', md5('k')::uuid, 'k' FROM "Topics";
 		INSERT INTO "RejectedItems" ("Id", "Text", "Stage", "Source") SELECT 'r_' || n, repeat('я', n * 4), 'length', 'stop' FROM generate_series(1, 1200) n`)
 	d.call("DELETE /api/pipeline/rejected/r_1")
 }
