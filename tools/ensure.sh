@@ -67,11 +67,14 @@ cc_install() { apt_install gcc libc6-dev; }
 node_present() { have node && have npm; }
 node_install() { apt_install nodejs npm || brew_install node; }
 
-# Vite needs 20.19, which Debian 12 does not have.
+# Vite needs 20.19, which Debian 12 does not have. Without conda, the older Node's npm fetches it.
 newnode_present() {
 	node_present && node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor < 2019 ? 1 : 0)'
 }
-newnode_install() { { node_install && newnode_present; } || { conda_install "$PWD/bin/node" 'nodejs>=20.19' && hash -r; }; }
+newnode_install() {
+	{ node_install && newnode_present; } && return
+	{ conda_install "$PWD/bin/node" 'nodejs>=20.19' || npm install --global --prefix "$PWD/bin/node" --no-audit --no-fund node@22; } && hash -r
+}
 
 # The names are those that web/tests/support/browser.ts searches.
 chromium_present() { have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome || [ -d "/Applications/Google Chrome.app" ]; }

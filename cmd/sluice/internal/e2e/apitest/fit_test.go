@@ -97,6 +97,7 @@ func TestContactsCannotBeGuessedByFitOrByFiling(t *testing.T) {
 	lab, clerk, cardID := newContactLab(t)
 	card := "/api/leads/" + cardID
 	lab.must(200, "PATCH "+card, `{"title":"Python, пишите zorro_hr","summary":"Спросить quokka@example.com","location":"Москва @zorro_hr"}`)
+	lab.must(200, "PATCH /api/settings", `{"profile":""}`) // one with a contact is not the clerk's to change
 	rated := func(profile string) string {
 		clerk.must(200, "PATCH /api/settings", `{"profile":"`+profile+`"}`)
 		return pick(clerk.must(200, "GET /api/leads?sort=fit").list("items")[0], "fit", "fitReasons")

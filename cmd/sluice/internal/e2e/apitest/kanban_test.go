@@ -1,6 +1,7 @@
 package apitest
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -122,9 +123,10 @@ func TestTheStorageTickKeepsEachPeriod(t *testing.T) {
 	for i, col := range []string{"inbox", "inbox", "trash", "trash", "archive", "taken"} {
 		d.move(d.cards(asking(`"` + job(i) + `"`))[0], col)
 	}
-	d.psql(`UPDATE "Cards" SET "ReceivedAt" = ago, "MovedAt" = ago
-		FROM (SELECT n - 1, now() - days * interval '1 day' FROM unnest('{13,15,29,31,999,999}'::int[]) WITH ORDINALITY u (days, n)) ages (n, ago) WHERE "Contact" = '@employer_' || n;
-		UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '73h' WHERE "Text" = 'три дня';
+	for i, days := range []int{13, 15, 29, 31, 999, 999} {
+		d.psql(fmt.Sprintf(`UPDATE "Cards" SET "ReceivedAt" = now() - interval '%[1]d days', "MovedAt" = now() - interval '%[1]d days' WHERE "Contact" = '@employer_%d'`, days, i))
+	}
+	d.psql(`UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '73h' WHERE "Text" = 'три дня';
 		UPDATE "RejectedItems" SET "RejectedAt" = now() - interval '71h' WHERE "Text" = 'два дня'`)
 
 	assert.JSONEq(t, `{"storage":{"archived":1,"purgedTrash":1,"purgedRejected":1}}`, pick(d.call("POST /api/admin/tick").object(), "storage"))
