@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +17,6 @@ import (
 
 	"sluice/cmd/sluice/internal/apptest"
 	"sluice/modules/accounts/identity"
-	"sluice/modules/platform/postgres/pgtest"
 )
 
 const (
@@ -52,11 +50,9 @@ func suite(t *testing.T, settings ...apptest.Settings) runner {
 }
 
 // rawSuite runs each case once: it chooses its own protocol, or needs the server to itself.
+// Cases are parallel and suites are not, or every suite's server would be running before the first case.
 func rawSuite(t *testing.T, settings ...apptest.Settings) runner {
 	t.Helper()
-	if os.Getenv(pgtest.CitusVariable) == "" { // parallel suites all start before any case runs, which is more than a small cluster takes
-		t.Parallel()
-	}
 	server := apptest.Start(t, settings...)
 	t.Cleanup(func() {
 		assert.NotContains(t, server.Logs(), `"level":"ERROR"`, "no request may cause an internal error")

@@ -47,11 +47,15 @@ func TestTheStorageLimit(t *testing.T) {
 		t.change(identity.TenantChange{MaxBytes: new(int64(3000))})
 		q.send(kilobyte, kilobyte, kilobyte)
 
-		t.refused(q.offer("one more"), "OverLimit")
+		awaitRefusal := func(q *queue) { // a measurement can miss a send that is being committed
+			t.eventually("a send is refused", func() bool { return q.offer("one more") != nil })
+			t.refused(q.offer("one more"), "OverLimit")
+		}
+		awaitRefusal(q)
 		t.refused(errorOf(q.sendBatch(entry{Id: new("1"), MessageBody: new("b")})), "OverLimit")
 		t.refused(guest.offer("a guest's"), "OverLimit")
 		assert.ErrorContains(t, errorOf(news.tryPublish(sns.PublishInput{Message: new("news")})), "OverLimit")
-		t.refused(q.on(t.server.StartNode(t)).offer("on another node"), "OverLimit")
+		awaitRefusal(q.on(t.server.StartNode(t)))
 		neighbours.send(kilobyte)
 		t.eventually("sqs_send is refused", func() bool {
 			return strings.Contains(fmt.Sprint(errorOf(q.sendInSQL(conn, "'x'"))), "OverLimit")
