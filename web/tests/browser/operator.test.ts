@@ -62,7 +62,7 @@ test("the operator's screen speaks Russian, and fits a phone", async ({ browser,
   await button(page, "Открыть").click();
   await choose(page, `Действия: ${tenant.login}`, "Лимиты");
   await field(page, "Хранилище, МБ").fill("5");
-  await field(page, "Запросов в секунду на каждом узле").fill("1500");
+  await field(page, "Запросов в секунду").fill("1500");
   await submit(page, "Сохранить");
   await expectText(page.getByRole("main")).toMatch(/Хранилище Запросов в секунду.*из 5 МБ/);
   await choose(page, `Действия: ${tenant.login}`, "Приостановить");
