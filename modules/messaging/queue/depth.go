@@ -95,7 +95,7 @@ func summarize(ctx context.Context, c *identity.Caller, q *storedQueue) (summary
 	summary = q.summary()
 	summary.Attributes, summary.Tags = map[string]string{}, map[string]string{}
 	if r.check(actListTags, q.queue) == nil {
-		summary.Tags = q.allTags
+		summary.Tags = q.shownTags(c)
 	}
 	if summary.Denied = r.check(ActionDescribe, q.queue) != nil; !summary.Denied {
 		summary.Attributes = q.shownAttributes()

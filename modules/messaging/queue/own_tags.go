@@ -60,6 +60,9 @@ func (s *Service) pushTarget(text string) (string, error) {
 	if !notify.IsWebhookURL(text) {
 		return "", errors.New("it must be an http or https URL")
 	}
+	if text == notify.HostOnly(text) {
+		return "", errors.New("it is cut short, as it is shown to anyone but an admin")
+	}
 	target, _ := url.Parse(text) // as above
 	if address, err := netip.ParseAddr(target.Hostname()); err == nil {
 		return text, s.guard.Check(address)
@@ -81,8 +84,16 @@ func (r *rights) checkPush(act Action, before, after *queue) error {
 	return cmp.Or(r.needPII(act, after), r.checkPolicy(ActionReceive, after))
 }
 
-// auditedTags keeps a push target's path, which may be a secret, out of the audit log.
-func auditedTags(tags map[string]string) map[string]string {
+// shownTags returns the tags as the caller may read them.
+func (q *storedQueue) shownTags(c *identity.Caller) map[string]string {
+	if c.Roles.Manages() {
+		return q.allTags
+	}
+	return redactTags(q.allTags)
+}
+
+// redactTags cuts a push target after its host, since the rest may be a secret.
+func redactTags(tags map[string]string) map[string]string {
 	if tags[TagPush] != "" {
 		tags = maps.Clone(tags)
 		tags[TagPush] = notify.HostOnly(tags[TagPush])

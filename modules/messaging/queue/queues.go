@@ -73,7 +73,7 @@ func (s *Service) Create(ctx context.Context, c *identity.Caller, d Definition) 
 				return err
 			}
 		}
-		recordAct(tx, c, q.queue, "queue.create", map[string]any{"attributes": given, "tags": auditedTags(d.Tags)})
+		recordAct(tx, c, q.queue, "queue.create", map[string]any{"attributes": given, "tags": redactTags(d.Tags)})
 		s.catalog.InvalidateTx(tx, t.Scope.ID())
 		s.scheduleWatchersTx(ctx, tx, t.Scope, d.Tags)
 		s.jobs.ScheduleTx(ctx, tx, t.ID, jobReclaim, time.Duration(q.Retention)*time.Second)

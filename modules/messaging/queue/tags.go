@@ -26,12 +26,12 @@ func (s *Service) Tags(ctx context.Context, c *identity.Caller, ref Ref) (map[st
 	if err != nil {
 		return nil, err
 	}
-	return q.allTags, nil
+	return q.shownTags(c), nil
 }
 
 // Tag adds tags to a queue, overwriting those with the same keys.
 func (s *Service) Tag(ctx context.Context, c *identity.Caller, ref Ref, added map[string]string) error {
-	return s.editTags(ctx, c, actTag, ref, "queue.tag", auditedTags(added), func(tags map[string]string) error {
+	return s.editTags(ctx, c, actTag, ref, "queue.tag", redactTags(added), func(tags map[string]string) error {
 		if len(added) == 0 {
 			return missingParameter("Tags")
 		}

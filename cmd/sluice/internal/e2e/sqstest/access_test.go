@@ -66,6 +66,16 @@ func TestScopedKeys(t *testing.T) {
 		assert.Equal(t, want, sources.QueueUrls)
 	})
 
+	run("a push target is cut after its host", func(t *tenant) {
+		q := t.named("jobs", nil)
+		require.NoError(t, q.tag("sluice:push", "https://example.com/token"))
+		for reader, want := range map[*tenant]string{t: "https://example.com/token", t.scoped("manage", "jobs"): "https://example.com/***"} {
+			got, err := reader.sqs.ListQueueTags(t.Context(), &sqs.ListQueueTagsInput{QueueUrl: q.url})
+			require.NoError(t, err)
+			assert.Equal(t, want, got.Tags["sluice:push"])
+		}
+	})
+
 	run("a refusal names the action, the queue and the rule, and not whether the queue exists", func(t *tenant) {
 		q, key := t.named("secret", nil), t.scoped("send", "other")
 		assert.ErrorContains(t, q.as(key).sendError(), "sqs:SendMessage on resource: "+q.arn()+" because the name is outside the key's scope")
