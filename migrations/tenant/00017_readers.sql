@@ -11,7 +11,7 @@ ALTER TABLE "Imports" ADD "Undone" boolean NOT NULL DEFAULT false;
 ALTER TABLE "LlmSettings" ADD "TimeoutSeconds" integer NOT NULL DEFAULT 60, ADD "MaxOutputTokens" integer NOT NULL DEFAULT 4096,
     ADD "LastSuccessAt" timestamptz, ADD "WaitUntil" timestamptz NOT NULL DEFAULT 'epoch', ADD "WaitingSince" timestamptz;
 
--- The part of "AiDecisions" that an LLM made, and not the local parser. Until now only its calls were counted.
+-- The part of "AiDecisions" that an LLM made, and not the local parser. It starts from the LLM's successful calls.
 ALTER TABLE "Pump" ADD "LlmDecisions" bigint NOT NULL DEFAULT 0;
 UPDATE "Pump" SET "LlmDecisions" = least("AiDecisions", (SELECT coalesce(sum(greatest("Calls" - "Failures", 0)), 0) FROM "LlmUsage"));
 

@@ -44,6 +44,7 @@ type pusher struct {
 	queue   queue.Identity
 	lease   jobs.Lease
 	secret  string
+	largest int // of the messages last received, as a guess at the next ones' size
 
 	work     sync.WaitGroup
 	calls    atomic.Int32
@@ -103,9 +104,7 @@ func (p *pusher) run(ctx context.Context) error {
 		if err != nil || !isPushed(consumer) && p.calls.Load() == 0 {
 			return err
 		}
-		concurrency, _ := strconv.Atoi(consumer.Tag(queue.TagPushConcurrency))
-		free := cmp.Or(max(0, min(concurrency, queue.MaxPushConcurrency)), defaultConcurrency) - int(p.calls.Load())
-		if free > 0 && isPushed(consumer) {
+		if free := p.free(consumer); free > 0 && isPushed(consumer) {
 			if taken, err = p.take(ctx, consumer, min(free, maxPerReceive, allowed)); err != nil {
 				return err
 			} else if taken == 0 && p.calls.Load() == 0 {
@@ -123,6 +122,18 @@ func (p *pusher) run(ctx context.Context) error {
 	return nil
 }
 
+// free returns how many more calls the queue may start.
+func (p *pusher) free(consumer queue.Consumer) int {
+	concurrency, _ := strconv.Atoi(consumer.Tag(queue.TagPushConcurrency))
+	concurrency = cmp.Or(max(0, min(concurrency, queue.MaxPushConcurrency)), defaultConcurrency)
+	calls := int(p.calls.Load())
+	return max(1-calls, min(concurrency-calls, p.service.budget.fitting(p.scope.ID(), p.largest)))
+}
+
+func sizeOf(m *queue.Message) int {
+	return queue.Outgoing{Body: m.Body, Attributes: m.Attributes}.Size()
+}
+
 func isPushed(c queue.Consumer) bool {
 	return c.Tag(queue.TagPush) != "" && c.Tag(queue.TagPaused) != "true"
 }
@@ -135,13 +146,16 @@ func (p *pusher) take(ctx context.Context, consumer queue.Consumer, most int) (i
 	}
 	current, err := p.service.config.Queues.Consumer(ctx, p.scope, p.queue) // its tags may have changed during the wait
 	secret := p.secret
-	for i := range messages {
-		if err != nil || !isPushed(current) {
-			p.work.Go(func() { _ = consumer.Release(context.WithoutCancel(ctx), &messages[i]) }) // or it comes back by itself
+	p.largest = 0
+	for _, m := range messages { // a copy, so that a slow call does not keep the others' bodies
+		size := sizeOf(&m)
+		p.largest = max(p.largest, size)
+		if err != nil || !isPushed(current) || !p.service.budget.acquire(p.scope.ID(), size, p.calls.Load() == 0) {
+			p.work.Go(func() { _ = consumer.Release(context.WithoutCancel(ctx), &m) }) // or it comes back by itself
 			continue
 		}
 		p.calls.Add(1)
-		p.work.Go(func() { p.deliver(current, secret, &messages[i]) })
+		p.work.Go(func() { p.deliver(current, secret, &m) })
 	}
 	return len(messages), err
 }
@@ -151,6 +165,7 @@ func (p *pusher) deliver(consumer queue.Consumer, secret string, m *queue.Messag
 	calling := p.service.calling
 	outcome := p.call(calling, consumer, secret, m)
 	// The next receive need not wait for this message's commit, and can share it.
+	p.service.budget.release(p.scope.ID(), sizeOf(m))
 	p.calls.Add(-1)
 	select {
 	case p.finished <- struct{}{}:
@@ -160,7 +175,7 @@ func (p *pusher) deliver(consumer queue.Consumer, secret string, m *queue.Messag
 	case !outcome.Failed():
 		_ = consumer.Delete(ctx, m)
 		p.succeeded.Store(true)
-		p.service.config.Meter.Record(p.scope.ID(), "Push", 1, queue.Outgoing{Body: m.Body, Attributes: m.Attributes}.Size())
+		p.service.config.Meter.Record(p.scope.ID(), "Push", 1, sizeOf(m))
 	case calling.Err() != nil: // the node is stopping, which is not the message's fault
 		_ = consumer.Release(ctx, m)
 	default:

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
+
 	"sluice/modules/accounts/billing"
 	"sluice/modules/accounts/identity"
 	"sluice/modules/accounts/limits"
@@ -52,6 +54,7 @@ type Service struct {
 	config  Config
 	client  *http.Client
 	running sync.WaitGroup
+	budget  budget
 	// taking ends when no more messages should be taken, and calling when the calls under way must give up.
 	taking, calling         context.Context
 	stopTaking, stopCalling context.CancelFunc
@@ -64,6 +67,7 @@ func New(config Config) *Service {
 		// Each message backs off by itself. An open breaker would use up its receives with no call made.
 		BreakerMinCalls: math.MaxInt32,
 	})}
+	s.budget.byTenant = map[uuid.UUID]int{}
 	s.taking, s.stopTaking = context.WithCancel(context.Background())
 	s.calling, s.stopCalling = context.WithCancel(context.Background())
 	config.Jobs.Register(jobPush, s.startDue)

@@ -153,3 +153,47 @@ func TestOnlyAnAdminPointsAQueueOrSeesItsSecret(t *testing.T) {
 	})
 	assert.Empty(t, hook.all())
 }
+
+func TestOnlyAnAdminReadsAPushTargetsPath(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.newQueue("jobs", "", `"sluice:push":"https://bob:hidden@example.com/hidden?token=hidden"`)
+	for _, roles := range []string{`"pii-viewer"`, `"admin","pii-viewer","read-only"`} {
+		other := d.withNewKey(`{"roles":[` + roles + `]}`)
+		for _, route := range []string{"GET /api/queues", "GET /api/queues/jobs"} {
+			shown := other.must(200, route).text
+			assert.Contains(t, shown, `"https://example.com/***"`)
+			assert.NotContains(t, shown, "hidden")
+		}
+	}
+	assert.Contains(t, d.call("GET /api/queues/jobs").text, "token=hidden")
+	assert.Contains(t, d.must(400, "POST /api/queues/jobs/tags", `{"tags":{"sluice:push":"https://example.com/***"}}`).text, "cut short")
+}
+
+func TestSlowEndpointsHoldOnlySoMuchOfATenantsMessages(t *testing.T) {
+	t.Parallel()
+	const messages, fitting = 80, 60
+	var (
+		started  atomic.Int32
+		released = make(chan struct{})
+		release  = sync.OnceFunc(func() { close(released) })
+	)
+	d, quick := newDesk(t, loopbackHooks), newHookMock(t, nil)
+	slow := newHookMock(t, func(hookCall) int { started.Add(1); <-released; return 200 })
+	defer release()
+	d.newQueue("slow", `"VisibilityTimeout":"600","SqsManagedSseEnabled":"false"`, `"sluice:push-concurrency":"256"`)
+	d.psql(fmt.Sprintf(`SELECT count(sqs_send('slow', repeat('x', 1048576))) FROM generate_series(1, %d)`, messages))
+	d.call("POST /api/queues/slow/tags", `{"tags":{`+pushTo(slow)+`}}`)
+	d.eventually("the calls fill the room", func() bool { return started.Load() >= fitting })
+
+	d.newQueue("quick", "", pushTo(quick))
+	d.enqueue("quick", strings.Repeat("y", 500_000))
+	quick.await(t, 1)
+	assert.Never(t, func() bool { return started.Load() > fitting }, 1500*time.Millisecond, poll)
+	release()
+	d.awaitQueue("slow", emptyQueue)
+	require.Len(t, slow.all(), messages)
+	for _, call := range slow.all() {
+		assert.Equal(t, "1", call.header.Get("X-Receive-Count"), "waiting for room is no failure")
+	}
+}
