@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"sluice/cmd/sluice/internal/apptest"
 )
 
 // newQueue takes attributes and tags as the members of JSON objects, and returns the queue's ARN.
@@ -178,7 +180,7 @@ func TestSlowEndpointsHoldOnlySoMuchOfATenantsMessages(t *testing.T) {
 		released = make(chan struct{})
 		release  = sync.OnceFunc(func() { close(released) })
 	)
-	d, quick := newDesk(t, loopbackHooks), newHookMock(t, nil)
+	d, quick := newDesk(t, loopbackHooks, apptest.Settings{"SLUICE_OUTBOUND_CONNECT_TIMEOUT": "10s"}), newHookMock(t, nil)
 	slow := newHookMock(t, func(hookCall) int { started.Add(1); <-released; return 200 })
 	defer release()
 	d.newQueue("slow", `"VisibilityTimeout":"600","SqsManagedSseEnabled":"false"`, `"sluice:push-concurrency":"256"`)
