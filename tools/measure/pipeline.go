@@ -78,7 +78,7 @@ func idleQueues(l *lab) {
 		check(l.api(l.newTenant(), http.MethodPost, "/queues", map[string]any{"name": "posts", "tags": map[string]string{"sluice:pipeline": "in"}}, nil))
 	}
 	time.Sleep(5 * time.Second)
-	sluice, postgres := l.cpuPercent(10 * time.Second)
+	sluice, postgres := l.cpuPercent(time.Minute) // a whole period of autovacuum and of the sweep of tenants
 	l.atMost("150 tenants with an idle queue tagged in, CPU", sluice+postgres, 5, "% of a core")
 }
 
