@@ -104,6 +104,28 @@ func TestAHeldGroupStallsNoOther(t *testing.T) {
 	require.Equal(t, []string{"h1", "h2"}, bodies(n.receive("jobs.fifo", 10)))
 }
 
+// Background work and other nodes' sends lock what they leave visible.
+func TestAShortPollWaitsOutALockOnItsMessage(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ name, queue, group, locked string }{
+		{"standard", "jobs", "", "Messages"}, {"fair", "jobs", "g", "Messages"}, {"FIFO", "jobs.fifo", "g", "MessageGroups"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			n := newNode(t)
+			n.create(c.queue)
+			n.send(c.queue, c.group, "visible")
+			release := n.hold(t, `SELECT FROM "`+c.locked+`" FOR UPDATE`)
+			require.Empty(t, n.receive(c.queue, 10), "a lock that stays does not hold the poll for ever")
+
+			var holder sync.WaitGroup
+			defer holder.Wait()
+			holder.Go(func() { time.Sleep(100 * time.Millisecond); release() })
+			require.Equal(t, []string{"visible"}, bodies(n.receive(c.queue, 10)))
+		})
+	}
+}
+
 func TestMessagesTakenForACallerWhoHungUpAreReleased(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"jobs", "jobs.fifo"} {

@@ -20,6 +20,7 @@ type part struct {
 	from       cursor
 	rescans    bool
 	horizon    time.Duration // if set, find out what becomes due within it
+	shortPolls bool          // wait in the lane
 	lastTicket uint64        // of the receives that had arrived when it was taken
 
 	findings
@@ -50,6 +51,9 @@ func (p *part) lowWater() time.Time {
 	}
 	return p.from.lowWater
 }
+
+// skipped reports whether the claim has left a message that is visible, since another transaction had locked it.
+func (p *part) skipped() bool { return len(p.nextDue) > 0 && p.nextDue[0] <= 0 }
 
 func (p *part) supplies() bool {
 	return slices.ContainsFunc(p.writes, func(w *Write) bool { return w.supplies(p.queue) })
@@ -168,7 +172,8 @@ func (e *Engine) storeRecords(ctx context.Context, tx *postgres.Tx, parts []*par
 }
 
 func (p *part) askNextDue(ctx context.Context, tx *postgres.Tx) {
-	if p.horizon > 0 {
+	// Before a short poll is told that the queue is empty, this also finds what the claim skipped as locked.
+	if p.horizon > 0 || p.shortPolls && p.lowWater().IsZero() {
 		askNextDue(ctx, tx, p.queue, p.horizon, &p.nextDue)
 	}
 }

@@ -42,7 +42,7 @@ func (p *part) startFIFO(ctx context.Context, tx *postgres.Tx) (then func()) {
 		p.claimLeads(ctx, tx, pick)
 		p.refreshGroups(ctx, tx, distinct(append(touched, pick.groups...)))
 		// The pick saw the groups as they were before these writes.
-		if p.looksAgain = len(touched) > 0; p.drained && !p.looksAgain {
+		if p.looksAgain = len(touched) > 0; p.drained {
 			p.askNextDue(ctx, tx)
 		}
 	}

@@ -20,6 +20,12 @@ const (
 	slowRescan = 50 * time.Millisecond
 )
 
+// A short poll that finds only locked messages looks again this often and for this long, since their holder may leave them visible.
+const (
+	lockedRetry = 5 * time.Millisecond
+	lockedWait  = time.Second
+)
+
 // lane holds the requests that wait for one queue. At most one part of it is being committed at a time.
 // Its committer's lock guards it, and its methods need that lock unless they take it.
 type lane struct {
@@ -48,6 +54,10 @@ type cursor struct {
 }
 
 func (l *lane) idle() bool { return !l.busy && len(l.writes) == 0 && len(l.receives) == 0 }
+
+func (l *lane) hasShortPolls() bool {
+	return slices.ContainsFunc(l.receives, func(r *Receive) bool { return !r.waits })
+}
 
 // schedule makes the lane ready if it has something to do.
 func (l *lane) schedule() {
@@ -182,6 +192,7 @@ func (l *lane) takeReceives(p *part, room *capacity, now time.Time) {
 			r.inBatch, p.receives = true, append(p.receives, r)
 		}
 	}
+	p.shortPolls = l.hasShortPolls()
 	if l.stale = false; !now.Before(l.rescanAt) {
 		// Most receives find a message at once, and have no use for the time of the next.
 		if p.rescans = true; slices.ContainsFunc(l.receives, func(r *Receive) bool { return r.waits && r.looked }) {
@@ -241,6 +252,9 @@ func (l *lane) answer(r *Receive, p *part, err error, now time.Time) bool {
 		// The cursor is only a hint, so it cannot show that the queue is empty.
 		l.stale, l.rescanAt = true, now
 		return false
+	case p.skipped() && now.Sub(r.joined) < lockedWait:
+		l.rescanAt = now
+		return false
 	}
 	close(r.done)
 	return true
@@ -249,6 +263,9 @@ func (l *lane) answer(r *Receive, p *part, err error, now time.Time) bool {
 // nextLook says when waiting polls should look again. Only a rescan can tell
 // that nothing lies behind the cursor, and when the next message is due.
 func (l *lane) nextLook(p *part, now time.Time) time.Duration {
+	if l.hasShortPolls() {
+		return lockedRetry
+	}
 	// Idle lanes look together, on the second: waking the process costs more than the look.
 	wait := p.horizon - time.Duration(now.Add(p.horizon).Nanosecond())
 	if len(p.nextDue) > 0 {
