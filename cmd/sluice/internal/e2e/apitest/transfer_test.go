@@ -169,7 +169,10 @@ func TestAnExportMakesTheSameTenantOnAnotherServer(t *testing.T) {
 		}
 		switch section {
 		case "tables", "access_keys":
-		case "users", "audit", "queues", "monitoring", "alerts", "llm", "telegram_accounts", "sources":
+		case "monitoring": // an hour's depth turns into its peak when the hour ends; the stored samples are compared above
+			const changed = "id|visible|oldestAgeSeconds"
+			assert.Equal(t, blur(first, changed), blur(again, changed), section)
+		case "users", "audit", "queues", "alerts", "llm", "telegram_accounts", "sources":
 			const changed = "id|hash|grace_seconds|enabled|hasKey|status|lastError|nextAt|oldestAgeSeconds"
 			assert.Equal(t, blur(first, changed), blur(again, changed), section)
 		default:
