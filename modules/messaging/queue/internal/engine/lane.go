@@ -263,16 +263,14 @@ func (l *lane) answer(r *Receive, p *part, err error, now time.Time) bool {
 // nextLook says when waiting polls should look again. Only a rescan can tell
 // that nothing lies behind the cursor, and when the next message is due.
 func (l *lane) nextLook(p *part, now time.Time) time.Duration {
-	if l.hasShortPolls() {
+	switch {
+	case l.hasShortPolls():
 		return lockedRetry
+	case p.horizon == 0 || p.skipped():
+		return max(l.rescanAt.Sub(now), time.Millisecond)
+	case len(p.nextDue) > 0:
+		return dbutil.Duration(p.nextDue[0])
 	}
 	// Idle lanes look together, on the second: waking the process costs more than the look.
-	wait := p.horizon - time.Duration(now.Add(p.horizon).Nanosecond())
-	if len(p.nextDue) > 0 {
-		wait = dbutil.Duration(p.nextDue[0])
-	}
-	if p.horizon == 0 || wait <= 0 { // with none to wait, a message is visible but locked by someone else
-		return max(l.rescanAt.Sub(now), time.Millisecond)
-	}
-	return wait
+	return p.horizon - time.Duration(now.Add(p.horizon).Nanosecond())
 }
